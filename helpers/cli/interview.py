@@ -1,11 +1,12 @@
 """The commands that set and mark a mock interview."""
 
 import random
-import shlex
 from pathlib import Path
 from typing import Annotated
 
 import typer
+
+from ..data.terminal import shell_quote
 
 
 def interview(
@@ -26,8 +27,8 @@ def interview(
     typer.echo(
         f"Set an interview in {folder}: {level}, seed {seed}.\n"
         f"Read the brief:    {folder / 'brief.md'}\n"
-        f"Do the work:       split-decisions lab {shlex.quote(str(folder / 'starter.ipynb'))}\n"
-        f"Get your debrief:  split-decisions debrief {shlex.quote(str(folder))}"
+        f"Do the work:       split-decisions lab {shell_quote(folder / 'starter.ipynb')}\n"
+        f"Get your debrief:  split-decisions debrief {shell_quote(folder)}"
     )
 
 

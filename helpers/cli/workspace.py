@@ -1,11 +1,11 @@
 """The commands that lay out and look after a learner's folder."""
 
-import shlex
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from ..data.terminal import shell_quote
 from ..practice import seals
 from ..practice.places import typed_name
 
@@ -22,8 +22,8 @@ def init(folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where to pu
     written, kept = workspace.lay_out(folder)
     left = f", and left {len(kept)} as they were" if kept else ""
     typer.echo(f"Wrote {len(written)} files to {folder.resolve()}{left}.")
-    typer.echo(f"Work the exercises: split-decisions lab {shlex.quote(str(folder))}")
-    typer.echo(f"Render the book:    split-decisions book {shlex.quote(str(folder))}")
+    typer.echo(f"Work the exercises: split-decisions lab {shell_quote(folder)}")
+    typer.echo(f"Render the book:    split-decisions book {shell_quote(folder)}")
 
 
 def lab(

@@ -2,6 +2,8 @@
 
 import io
 import re
+import shlex
+import sys
 from typing import TextIO
 
 # Control characters but the tab, marks that reverse a line's direction, and bytes that were not UTF-8.
@@ -11,6 +13,17 @@ _UNSAFE = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud
 def printable(text: str) -> str:
     r"""Return the text on one line, with each control character spelled out, such as `\x1b`."""
     return _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def shell_quote(argument: object) -> str:
+    """Return a value or a path as one argument of a printed command, for this system's shell."""
+    text = str(argument)
+    if sys.platform != "win32":
+        return shlex.quote(text)
+    if re.fullmatch(r"[\w.:/\\+-]+", text):
+        return text
+    # cmd.exe knows only double quotes. Inside them a quote is doubled, as are the backslashes before one.
+    return '"' + re.sub(r'(\\+)(?="|\Z)', r"\1\1", text).replace('"', '""') + '"'
 
 
 class PrintableStream(io.TextIOBase):

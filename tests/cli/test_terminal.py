@@ -1,8 +1,7 @@
-"""No command sends a user's control characters to the terminal."""
+"""No command sends a user's control characters to the terminal, and what it says to type can be typed."""
 
 import io
 import os
-import pty
 import re
 import subprocess
 import sys
@@ -15,7 +14,7 @@ from typer.testing import CliRunner
 from helpers import simulate
 from helpers.cli.main import app
 from helpers.data.simulate import Annotator
-from helpers.data.terminal import PrintableStream, printable
+from helpers.data.terminal import PrintableStream, printable, shell_quote
 
 NASTY = "x\x1b[2J\x1b]0;title\x07\x9b\r\x08\u202e"
 SPELLED = r"x\x1b[2J\x1b]0;title\x07\x9b\r\x08\u202e"
@@ -46,6 +45,24 @@ def test_a_narrow_encoding_loses_nothing():
     assert stream.buffer.getvalue() == b"\\u03b1\n"
 
 
+@pytest.mark.parametrize(
+    ("argument", "in_cmd", "in_sh"),
+    [
+        ("votes.csv", "votes.csv", "votes.csv"),
+        (r"C:\data\votes.csv", r"C:\data\votes.csv", r"'C:\data\votes.csv'"),
+        ("my book", '"my book"', "'my book'"),
+        ("Q&A", '"Q&A"', "'Q&A'"),
+        ("", '""', "''"),
+        ('5" nail', '"5"" nail"', "'5\" nail'"),
+        ("my book\\", '"my book\\\\"', "'my book\\'"),
+    ],
+)
+def test_an_argument_is_quoted_for_the_systems_shell(monkeypatch, argument, in_cmd, in_sh):
+    for platform, expected in {"win32": in_cmd, "linux": in_sh}.items():
+        monkeypatch.setattr(sys, "platform", platform)
+        assert shell_quote(argument) == expected
+
+
 def test_names_and_reasons_are_spelled_out():
     votes = simulate(120, annotators=[Annotator()] * 4 + [Annotator(flipped=True)], shortcut=1).votes
     votes = votes.drop(columns="text").assign(annotator=NASTY + votes["annotator"])
@@ -72,6 +89,7 @@ def test_every_commands_usage_error_is_spelled_out(command):
 
 
 def test_a_warning_and_a_crash_on_a_real_terminal():
+    pty = pytest.importorskip("pty", reason="Windows has no pseudo-terminals")
     script = (
         "import sys, warnings\n"
         "from helpers.cli.main import app\n"

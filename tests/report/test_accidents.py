@@ -4,7 +4,6 @@ import errno
 import itertools
 import json
 import os
-import resource
 import shutil
 import signal
 import sys
@@ -49,6 +48,8 @@ def at_step(step):
 
 def killed(when, action, *arguments):
     """Run the action in another process, which is killed just before the audit event `when` picks."""
+    if not hasattr(os, "fork"):
+        pytest.skip("Windows cannot fork")
     if not (child := os.fork()):
 
         def die(event, what):
@@ -132,6 +133,7 @@ def test_without_links_a_run_killed_with_no_state_in_place_is_undone(tmp_path, m
 
 @contextmanager
 def room_for(size):
+    resource = pytest.importorskip("resource", reason="Windows cannot limit a file's size")
     limits = resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (size, limits[1]))
     try:

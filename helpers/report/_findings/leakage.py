@@ -1,8 +1,8 @@
 """Findings about what could flatter a score: the split, copies and shortcuts."""
 
-import shlex
 from collections.abc import Iterator
 
+from ...data.terminal import shell_quote
 from ...data.wording import counted, listed
 from .._finding import Finding, Report, graded
 from .._verdicts import with_and_without
@@ -50,7 +50,7 @@ def related(report: Report) -> Iterator[Finding]:
         f"{best['test']:,} of {counted(parts['test']['documents'], 'test document')} ({share:.0%}) and "
         f"{best['validation']:,} in validation share a value of “{name}” with a training document. Such "
         f"pairs of texts resemble each other, though too little to count as copies.{others}",
-        f"Run the report with --group {shlex.quote(name)}{instead} and --new-split before you score "
+        f"Run the report with --group {shell_quote(name)}{instead} and --new-split before you score "
         "anything. Until then, scores flatter a model that remembers.",
         2,
     )
