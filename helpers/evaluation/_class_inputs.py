@@ -15,12 +15,17 @@ _HOW_TO_NAME = "pd.Categorical(labels, categories=[...]), with ordered=True for 
 
 
 class Labelled(NamedTuple):
-    """Each document's label, as a position in `classes`, and its probabilities, (N, K) in that order."""
+    """Labels and probabilities, both (N, K) in the order of `classes`. A tie shares its 1 in equal parts."""
 
-    codes: Ints
+    labels: Floats
     probabilities: Floats
     classes: pd.Index
     ordered: bool
+
+    def cases(self) -> tuple[Ints, Ints, Floats]:
+        """A case for each document and each class in its label: the document, the class and the weight."""
+        documents, codes = np.nonzero(self.labels)
+        return documents, codes, self.labels[documents, codes]
 
     def require_order(self, what: str) -> None:
         if not self.ordered:
@@ -36,7 +41,7 @@ def by_class(targets: ArrayLike, probabilities: ArrayLike) -> bool:
 def in_class_order(table: Any, classes: pd.Index, name: str) -> Floats:
     """Rows of shares, (N, K). A DataFrame's columns are matched to the classes as text, so "5" is 5."""
     if isinstance(table, pd.DataFrame):
-        given, wanted = table.columns.map(str), classes.map(str)
+        given, wanted = (pd.Index([str(name) for name in names]) for names in (table.columns, classes))
         if given.has_duplicates or set(given) != set(wanted):
             raise ValueError(
                 f"{name} has the columns {listed(given)}, but the classes are {listed(wanted)}. "
@@ -56,10 +61,11 @@ def class_labelled(labels: ArrayLike, probabilities: ArrayLike) -> Labelled:
     """Checked labels of any number of classes. Labels 0 and 1 may come with the probability of 1 alone."""
     if not by_class(labels, probabilities):
         y, positive = labelled(labels, probabilities)
-        return Labelled(y, np.column_stack([1 - positive, positive]), pd.Index([0, 1]), ordered=True)
+        shares, p = np.column_stack([1 - y, y]), np.column_stack([1 - positive, positive])
+        return Labelled(shares, p, pd.Index([0, 1]), ordered=True)
     require_aligned(labels=labels, probabilities=probabilities)
     if np.ndim(labels) != 1:
-        raise ValueError(f"labels has shape {np.shape(labels)}. Pass one label a document: hard_targets.")
+        return _with_ties(labels, probabilities)
     values = pd.Series(labels)
     if isinstance(values.dtype, pd.CategoricalDtype):
         classes, ordered, codes = values.cat.categories, bool(values.cat.ordered), values.cat.codes.to_numpy()
@@ -76,7 +82,22 @@ def class_labelled(labels: ArrayLike, probabilities: ArrayLike) -> Labelled:
     if codes.min() < 0:
         row = int(codes.argmin())
         raise ValueError(f"labels[{row}] is {quoted(values.iloc[row])}, not one of {listed(classes)}.")
-    return Labelled(codes.astype(np.int64), p, classes, ordered)
+    return Labelled(np.eye(len(classes))[codes], p, classes, ordered)
+
+
+def _with_ties(labels: ArrayLike, probabilities: ArrayLike) -> Labelled:
+    """Labels as `majority_shares` gives them. The columns of a scale are an ordered `CategoricalIndex`."""
+    shares, p = _paired(labels, probabilities, "labels")
+    leading = shares > 0
+    equal_parts = leading / leading.sum(axis=1, keepdims=True)
+    if (wrong := ~np.isclose(shares, equal_parts, atol=1e-4).all(axis=1)).any():
+        raise ValueError(
+            f"Row {wrong.argmax()} of labels is {shares[wrong.argmax()].round(3).tolist()}. Pass one label a "
+            "document (hard_targets), or equal parts for the classes in a tie (majority_shares)."
+        )
+    columns = pd.DataFrame(labels).columns
+    ordered = isinstance(columns, pd.CategoricalIndex) and bool(columns.ordered)
+    return Labelled(equal_parts, p, pd.Index(columns.tolist()), ordered)
 
 
 def class_targeted(targets: ArrayLike, probabilities: ArrayLike, scale: str = "") -> tuple[Floats, Floats]:
@@ -88,23 +109,27 @@ def class_targeted(targets: ArrayLike, probabilities: ArrayLike, scale: str = ""
         rows = class_labelled(targets, probabilities)
         if scale:
             rows.require_order(scale)
-        return soft_or_hard(rows, None), rows.probabilities
+        return rows.labels, rows.probabilities
     require_aligned(targets=targets, probabilities=probabilities)
-    s = as_distributions(targets, "targets")
+    return _paired(targets, probabilities, "targets")
+
+
+def _paired(targets: ArrayLike, probabilities: ArrayLike, name: str) -> tuple[Floats, Floats]:
+    s = as_distributions(targets, name)
     if isinstance(targets, pd.DataFrame):
         p = in_class_order(probabilities, targets.columns, "probabilities")
     else:
         p = in_class_order(np.asarray(probabilities), pd.RangeIndex(s.shape[1]), "probabilities")
-    require_same_length(targets=s, probabilities=p)
+    require_same_length(**{name: s}, probabilities=p)
     return s, p
 
 
 def soft_or_hard(rows: Labelled, soft: ArrayLike | None) -> Floats:
-    """The vote shares, (N, K) in the order of the classes, or without them the labels as rows of 0 and 1."""
+    """The vote shares, (N, K) in the order of the classes, or without them the labels."""
     if soft is None:
-        return np.eye(len(rows.classes))[rows.codes]
+        return rows.labels
     shares = in_class_order(soft, rows.classes, "soft")
-    require_same_length(labels=rows.codes, soft=shares)
+    require_same_length(labels=rows.labels, soft=shares)
     return shares
 
 

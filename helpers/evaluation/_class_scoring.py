@@ -20,12 +20,12 @@ from ._scoring import BINS, EPSILON, StandardScores, bin_codes, calibration_gap
 
 
 def most_probable(p: Floats) -> Ints:
-    """Each row's most probable class; of equals the last, as for hard targets."""
+    """Each row's most probable class; of equals the last."""
     return np.asarray(p.shape[1] - 1 - p[:, ::-1].argmax(axis=1))
 
 
 def medians(p: Floats) -> Ints:
-    """Each row's median class; of two the later, as for hard targets."""
+    """Each row's median class; of two the later."""
     # The margin keeps rounding from deciding between two.
     return np.asarray((p.cumsum(axis=1)[:, :-1] <= 0.5 + 1e-12).sum(axis=1))
 
@@ -35,7 +35,13 @@ def absolute_errors(rows: Labelled) -> Floats:
     rows.require_order("The mean absolute error")
     numeric = pd.api.types.is_numeric_dtype(rows.classes)
     positions = np.asarray(rows.classes if numeric else range(len(rows.classes)), dtype=np.float64)
-    return np.asarray(np.abs(positions[medians(rows.probabilities)] - positions[rows.codes]))
+    distances = np.abs(positions[medians(rows.probabilities), None] - positions)
+    return np.asarray((rows.labels * distances).sum(axis=1))
+
+
+def hits(rows: Labelled) -> Floats:
+    """How much of each label the most probable class is: 1, 0, or its part of a tie."""
+    return rows.labels[np.arange(len(rows.labels)), most_probable(rows.probabilities)]
 
 
 def log_losses(s: Floats, p: Floats) -> Floats:
@@ -62,9 +68,9 @@ def calibration_pairs(s: Floats, p: Floats) -> tuple[Floats, Floats]:
 def macro_f1(labels: Ints, predicted: Ints, weights: Floats) -> float:
     """The mean F1 of the classes that are a label or a prediction of some row with weight."""
     size = int(max(labels.max(), predicted.max())) + 1
-    hits = np.bincount(labels, weights * (labels == predicted), size)
+    right = np.bincount(labels, weights * (labels == predicted), size)
     both = np.bincount(labels, weights, size) + np.bincount(predicted, weights, size)
-    return float(np.mean(2 * hits[both > 0] / both[both > 0]))
+    return float(np.mean(2 * right[both > 0] / both[both > 0]))
 
 
 class ClassScores:
@@ -75,7 +81,8 @@ class ClassScores:
         rows = class_labelled(labels, probabilities)
         s, p = soft_or_hard(rows, soft), rows.probabilities
         self.rows = len(p)
-        self._labels, self._predicted = rows.codes, most_probable(p)
+        self._documents, self._labels, self._parts = rows.cases()
+        self._predicted, self._hits = most_probable(p)[self._documents], hits(rows)
         self._by_row = {"mean_absolute_error": absolute_errors(rows)} if rows.ordered else {}
         self._by_row |= {"cross_entropy": log_losses(s, p), "brier": squared_errors(s, p)}
         if rows.ordered:
@@ -88,8 +95,8 @@ class ClassScores:
     def __call__(self, weights: Floats) -> dict[str, float]:
         total = weights.sum()
         return {
-            "accuracy": float(weights @ (self._labels == self._predicted) / total),
-            "macro_f1": macro_f1(self._labels, self._predicted, weights),
+            "accuracy": float(weights @ self._hits / total),
+            "macro_f1": macro_f1(self._labels, self._predicted, weights[self._documents] * self._parts),
             **{name: float(weights @ values / total) for name, values in self._by_row.items()},
             "calibration_error": calibration_gap(self.bins, self.residuals, weights),
         }

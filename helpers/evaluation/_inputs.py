@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from ..data.arrays import Floats, Ints, as_labels, as_probabilities, require_same_length
+from ..data.arrays import Floats, Ints, as_finite, as_probabilities, require_same_length
 from ..data.classes import require_two_classes
 
 
@@ -22,11 +22,22 @@ def require_aligned(**columns: object) -> None:
             )
 
 
-def labelled(labels: ArrayLike, probabilities: ArrayLike) -> tuple[Ints, Floats]:
-    """Checked 0/1 labels and their probabilities."""
-    require_aligned(labels=labels, probabilities=probabilities)
+def binary_labels(labels: ArrayLike) -> Floats:
+    """Checked labels of two classes: 0, 1, or 0.5 for a tie."""
     require_two_classes(labels, "labels")
-    y, p = as_labels(labels, "labels"), as_probabilities(probabilities, "probabilities")
+    y = as_finite(labels, "labels")
+    if (wrong := (y != 0) & (y != 1) & (y != 0.5)).any():
+        raise ValueError(
+            f"labels[{wrong.argmax()}] is {y[wrong.argmax()]}: every value must be 0 or 1, or 0.5 for a tie, "
+            "as majority_shares gives them."
+        )
+    return y
+
+
+def labelled(labels: ArrayLike, probabilities: ArrayLike) -> tuple[Floats, Floats]:
+    """Checked labels of two classes, and their probabilities."""
+    require_aligned(labels=labels, probabilities=probabilities)
+    y, p = binary_labels(labels), as_probabilities(probabilities, "probabilities")
     require_same_length(labels=y, probabilities=p)
     return y, p
 

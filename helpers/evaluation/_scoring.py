@@ -33,8 +33,8 @@ def ratio(part: float, whole: float) -> float:
     return float(part / whole) if whole else math.nan
 
 
-def decision_scores(labels: Ints, flagged: Floats, weights: Floats) -> dict[str, float]:
-    """Precision, recall and F1 of 0/1 decisions."""
+def decision_scores(labels: Floats, flagged: Floats, weights: Floats) -> dict[str, float]:
+    """Precision, recall and F1 of 0/1 decisions. A label of 0.5 is half a positive and half a negative."""
     hits, predicted, actual = (float(weights @ rows) for rows in (labels * flagged, flagged, labels))
     return {
         "precision": ratio(hits, predicted),
@@ -46,7 +46,7 @@ def decision_scores(labels: Ints, flagged: Floats, weights: Floats) -> dict[str,
 class Ranking:
     """Rows ordered from the highest score down, with equal scores sharing one step."""
 
-    def __init__(self, labels: Ints, scores: Floats) -> None:
+    def __init__(self, labels: Floats, scores: Floats) -> None:
         negated, self._steps = np.unique(-scores, return_inverse=True)
         self.thresholds: Floats = -negated
         self._labels = labels

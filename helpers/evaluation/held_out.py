@@ -67,7 +67,7 @@ def held_out_annotator(
 
     def scores(said: Ints, distance: Floats, weights: Floats) -> dict[str, float]:
         if encoded.binary:
-            return _scoring.decision_scores(label, said.astype(np.float64), weights)
+            return _scoring.decision_scores(label.astype(np.float64), said.astype(np.float64), weights)
         means = {"accuracy": label == said} | ({"mean_absolute_error": distance} if encoded.ordered else {})
         return {name: float(weights @ values / weights.sum()) for name, values in means.items()} | {
             "macro_f1": _class_scoring.macro_f1(label, said, weights)

@@ -7,17 +7,19 @@ With K classes `labels` are categorical, as `hard_targets` gives them, and `targ
 (documents, K). `probabilities` is an array of that shape in the order of the classes, or a DataFrame whose
 columns are matched to them by name. The most probable class is predicted, and of equals the last. Scores that
 take a threshold or a ranking need two classes.
+
+`labels` may also be what `majority_shares` gives, and a tied document then counts in equal parts for each
+tied class: with two classes, its label is 0.5. Other vote shares are refused as labels.
 """
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from ..data.arrays import as_count, as_finite, as_labels, require_same_length
-from ..data.classes import require_two_classes
+from ..data.arrays import as_count, as_finite, require_same_length
 from . import _class_scoring, _scoring
 from ._class_inputs import by_class, class_labelled, class_targeted
-from ._inputs import as_share, labelled, require_aligned, targeted
+from ._inputs import as_share, binary_labels, labelled, require_aligned, targeted
 
 
 def _decision_score(name: str, labels: ArrayLike, probabilities: ArrayLike, threshold: float) -> float:
@@ -63,8 +65,7 @@ def precision_recall_curve(labels: ArrayLike, probabilities: ArrayLike) -> pd.Da
 
 def _ranking_score(name: str, labels: ArrayLike, scores: ArrayLike) -> float:
     require_aligned(labels=labels, scores=scores)
-    require_two_classes(labels, "labels")
-    y, values = as_labels(labels, "labels"), as_finite(scores, "scores")
+    y, values = binary_labels(labels), as_finite(scores, "scores")
     require_same_length(labels=y, scores=values)
     return _scoring.explained(name, _scoring.Ranking(y, values).scores()[name])
 
@@ -81,22 +82,25 @@ def auroc(labels: ArrayLike, scores: ArrayLike) -> float:
 
 def accuracy(labels: ArrayLike, probabilities: ArrayLike) -> float:
     """The share of documents whose label is the most probable class."""
-    rows = class_labelled(labels, probabilities)
-    return float(np.mean(rows.codes == _class_scoring.most_probable(rows.probabilities)))
+    return float(_class_scoring.hits(class_labelled(labels, probabilities)).mean())
 
 
 def macro_f1(labels: ArrayLike, probabilities: ArrayLike) -> float:
     """The mean of each class's F1 against the rest. A class that is never given or predicted is left out."""
     rows = class_labelled(labels, probabilities)
-    predicted = _class_scoring.most_probable(rows.probabilities)
-    return _class_scoring.macro_f1(rows.codes, predicted, np.ones(len(predicted)))
+    documents, codes, parts = rows.cases()
+    return _class_scoring.macro_f1(codes, _class_scoring.most_probable(rows.probabilities)[documents], parts)
 
 
 def confusion_table(labels: ArrayLike, probabilities: ArrayLike) -> pd.DataFrame:
-    """How many documents with each label (rows) are predicted as each class (columns)."""
+    """How many documents with each label (rows) are predicted as each class (columns).
+
+    The counts are whole numbers unless a label is a tie.
+    """
     rows = class_labelled(labels, probabilities)
-    counts = np.zeros((len(rows.classes),) * 2, dtype=np.int64)
-    np.add.at(counts, (rows.codes, _class_scoring.most_probable(rows.probabilities)), 1)
+    counts = rows.labels.T @ np.eye(len(rows.classes))[_class_scoring.most_probable(rows.probabilities)]
+    if np.isin(rows.labels, (0, 1)).all():
+        counts = counts.astype(np.int64)
     return pd.DataFrame(counts, index=rows.classes.rename("label"), columns=rows.classes.rename("predicted"))
 
 
@@ -107,7 +111,7 @@ def class_scores(labels: ArrayLike, probabilities: ArrayLike) -> pd.DataFrame:
     """
     confusion = confusion_table(labels, probabilities)
     documents, hits = confusion.sum(axis=1).rename_axis("class"), np.diag(confusion)
-    predicted = pd.Series(confusion.sum().to_numpy(), index=documents.index)
+    predicted = pd.Series(confusion.sum().round().to_numpy(dtype=np.int64), index=documents.index)
     scores = {
         "precision": hits / predicted,
         "recall": hits / documents,

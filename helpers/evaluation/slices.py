@@ -35,16 +35,16 @@ def _binary_rows(
             "positive_rate": y,
             "mean_probability": p,
             "cross_entropy": log_losses(s, p),
-            "false_positives": flagged & (y == 0),
-            "false_negatives": ~flagged & (y == 1),
-            "error_rate": flagged != y,
+            "false_positives": flagged * (1 - y),
+            "false_negatives": ~flagged * y,
+            "error_rate": np.abs(flagged - y),
         }
     )
 
 
 def _class_rows(labels: ArrayLike, probabilities: ArrayLike, soft: ArrayLike | None) -> pd.DataFrame:
     rows = class_labelled(labels, probabilities)
-    wrong = rows.codes != _class_scoring.most_probable(rows.probabilities)
+    wrong = 1 - _class_scoring.hits(rows)
     losses = _class_scoring.log_losses(soft_or_hard(rows, soft), rows.probabilities)
     distances = {"mean_absolute_error": _class_scoring.absolute_errors(rows)} if rows.ordered else {}
     return pd.DataFrame({"cross_entropy": losses, "errors": wrong, **distances, "error_rate": wrong})
@@ -92,4 +92,6 @@ def slice_scores(
         raise ValueError(f"slices has shape {slices.shape}. Pass {len(rows)} rows and at least one column.")
     codes = group_codes(groups, len(rows))
     tables = {str(by): _score_by(rows, codes, values, as_level(level)) for by, values in slices.items()}
-    return pd.concat(tables, names=["by", "slice"])
+    table = pd.concat(tables, names=["by", "slice"])
+    # Only a tied label makes a part of an error.
+    return table.astype({name: np.int64 for name in _COUNTS if name in table and not (rows[name] % 1).any()})

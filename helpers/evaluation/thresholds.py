@@ -1,7 +1,7 @@
 """Turning probabilities into decisions. Choose on validation data: the figures returned are optimistic.
 
 Arrays have shape (documents,). Every threshold is one of the given probabilities, and a document at the
-threshold counts as positive.
+threshold counts as positive. A label of 0.5, a tie, counts half for each class.
 """
 
 from dataclasses import dataclass
