@@ -34,7 +34,7 @@ test-wheel: .venv/has-test
 
 data: .venv/has-test
 	$(BIN)/python -c "from split_decisions.data.downloads import fetch_files; \
-		[fetch_files(name) for name in 'yorsarc convabuse cebab vader dices pandalm uner'.split()]"
+		[fetch_files(name) for name in 'yorsarc convabuse cebab vader dices pandalm llmfao uner'.split()]"
 
 bench: .venv/has-test .venv/has-neural .venv/has-peers
 	$(BIN)/python tests/benchmarks/speed.py

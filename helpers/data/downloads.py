@@ -21,6 +21,7 @@ _GITHUB = "https://raw.githubusercontent.com"
 _GOEMOTIONS = "https://storage.googleapis.com/gresearch/goemotions/data/full_dataset/"
 _DICES = f"{_GITHUB}/dmg-illc/JUDGE-BENCH/5a0bf500325029efb5dc8adff2c1e991996f0e78/data/dices/"
 _PANDALM = f"{_GITHUB}/WeOpenML/PandaLM/3871806e72b4832f815ecafd24d3503c73403f48/data/"
+_LLMFAO = f"{_GITHUB}/dustalov/llmfao/9e224e94a40129fd6e1e1529b962307e84af40da/"
 _UNER = f"{_GITHUB}/UniversalNER/UNER_English-EWT/8ed072de2fd24022cc62458997fe96a8fe191ea4/"
 
 
@@ -112,6 +113,21 @@ _FILES = {
             (
                 "pandalm-7b-testset-v1.json",
                 "9a40b62a7bb2aa87ca77eb8bfcb51539b5a62f974ce91678d30e834d65ed0a7e",
+            ),
+        ]
+    ],
+    "llmfao": [
+        _PublicFile(name, _LLMFAO, sha256)
+        for name, sha256 in [
+            ("crowd-comparisons.csv", "106564a4bf06f047a4662979384313c22d9b4ca901e780f9e8419f8e5581adb1"),
+            ("pairs-crowd.jsonl", "83c32e02deeb657e2b6a4cad7391c9bbabbd4f108f78392859b09eeb911ff04b"),
+            (
+                "gpt3-crowd-comparisons.csv",
+                "3f1f1a259acbee6c7a87ea663b0e0b9a3fcd0ff072edc73b5cae0d9cc1dd3fc7",
+            ),
+            (
+                "gpt4-crowd-comparisons.csv",
+                "86553cbbcb15b030e16fba8dfa7370e8141ff1ab508342f6a18c6fdd908c7d0b",
             ),
         ]
     ],

@@ -19,6 +19,7 @@ __all__ = [
     "load_dices",
     "load_gab_hate",
     "load_goemotions",
+    "load_llmfao",
     "load_pandalm",
     "load_vader",
     "load_yorsarc",
@@ -210,8 +211,8 @@ def load_pandalm() -> pd.DataFrame:
 
     A vote is 1 or 2 for the better answer, or 0 for a tie. The text joins `instruction`, `input`, `response1`
     and `response2`; `model1` and `model2` wrote the answers, and `group` is the prompt. `gpt_result` and
-    `pandalm_result` are model-labelled, by GPT-3.5 (missing where it gave no verdict) and PandaLM-7B. The
-    makers removed pairs with much disagreement, so the agreement flatters.
+    `pandalm_result` are model-labelled, by GPT-3.5 and PandaLM-7B, with -1 where a reply held no verdict. The
+    makers kept the 1,000 most agreed pairs of 2,500, so the people's agreement is an overestimate.
 
     Made by Yidong Wang and others (2024), and labelled by three annotators. Licence: Apache 2.0.
     """
@@ -224,9 +225,42 @@ def load_pandalm() -> pd.DataFrame:
     described = pairs[fields].assign(group=pairs.groupby(fields[:2], sort=False).ngroup())
     described[["model1", "model2"]] = pairs["cmp_key"].str.split("_", expand=True)
     for path, column in zip(judges, ["gpt_result", "pandalm_result"], strict=True):
-        verdicts = read_plain_table(path).set_index("idx")[column].map({"Tie": 0, "0": 0, "1": 1, "2": 2})
-        described[column] = verdicts.astype(votes["label"].dtype)
+        verdicts = read_plain_table(path).set_index("idx")[column]
+        # A missing value would mean that the judge was not asked, and would not count against it.
+        described[column] = verdicts.map({"garbage": -1, "Tie": 0, "0": 0, "1": 1, "2": 2})
     return votes[[*VOTE_COLUMNS, "text"]].join(described, on="document")
+
+
+def load_llmfao() -> pd.DataFrame:
+    """Return LLMFAO: 2,139 pairs of answers to 13 prompts, and 124 crowd workers' votes on which is better.
+
+    As in `load_pandalm`, a vote is 1 or 2 for the better answer, or 0 for a tie. The text joins
+    `instruction`, `response1` and `response2`; `model1` and `model2` wrote the answers, in an order drawn at
+    random, and `group` is the prompt. `gpt3_result` and `gpt4_result` are model-labelled, by GPT-3.5 Turbo
+    Instruct and GPT-4. The workers were told to choose a tie when both answers fail, and the models were not.
+
+    Made by Dmitry Ustalov from llmonitor.com's prompts and answers, and labelled by crowd workers. Licence:
+    CC BY 4.0.
+    """
+    people, texts, *judges = fetch_files("llmfao")
+    codes = {"tie": 0, "left": 1, "right": 2}
+    fields = {"text": "instruction", "result_x": "response1", "result_y": "response2"}
+    rows = pd.read_csv(people)
+    pairs = pd.read_json(texts, lines=True, dtype=False).set_index("id")[list(fields)].rename(columns=fields)
+    pairs.insert(0, "text", pairs.agg("\n\n".join, axis="columns"))
+    for path, column in zip(judges, ["gpt3_result", "gpt4_result"], strict=True):
+        pairs[column] = pd.read_csv(path, index_col="id")["winner"].map(codes)
+    votes = pd.DataFrame(
+        {
+            "document": rows["id"],
+            "annotator": rows["worker"],
+            "label": pd.Categorical(rows["winner"].map(codes), [0, 1, 2]),
+            "group": rows["prompt"],
+            "model1": rows["left"],
+            "model2": rows["right"],
+        }
+    )
+    return validate_votes(votes.join(pairs, on="document"))
 
 
 def _read(data_set: str) -> pd.DataFrame:

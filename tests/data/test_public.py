@@ -202,10 +202,23 @@ def test_pandalm():
     pairs = votes.drop_duplicates("document").set_index("document")
     majority = pd.crosstab(votes["document"], votes["label"]).idxmax(axis="columns")[pairs.index].astype(int)
     assert majority.value_counts().to_dict() == {2: 472, 1: 422, 0: 105}
-    assert pairs["gpt_result"].isna().sum() == 25
-    judged = [pairs[name].fillna(0).astype(int) for name in ("gpt_result", "pandalm_result")]
+    assert (pairs["gpt_result"] == -1).sum() == 25
+    judged = [pairs[name].clip(lower=0) for name in ("gpt_result", "pandalm_result")]
     assert [round((verdicts == majority).mean(), 4) for verdicts in judged] == [0.7107, 0.6677]
     assert len({*pairs["model1"], *pairs["model2"]}) == 5
+
+
+@pytest.mark.needs("llmfao")
+def test_llmfao():
+    votes = public.load_llmfao()
+    assert (len(votes), votes["group"].nunique(), alpha(votes)) == (8931, 13, 0.2906)
+    pairs = votes.drop_duplicates("document")
+    assert pairs["gpt3_result"].value_counts().to_dict() == {1: 1352, 2: 593, 0: 194}
+    assert pairs["gpt4_result"].value_counts().to_dict() == {1: 943, 2: 1130, 0: 66}
+    # A model has one answer to a prompt, whichever side it is shown on.
+    sides = [pairs[["group", f"model{side}", f"response{side}"]].to_numpy() for side in (1, 2)]
+    answers = pd.concat(map(pd.DataFrame, sides)).drop_duplicates()
+    assert (answers[1].nunique(), answers.duplicated([0, 1]).any()) == (59, False)
 
 
 def test_a_file_is_unpacked_from_its_archive_and_checked(served, monkeypatch):

@@ -204,5 +204,7 @@ def test_both_of_pandalms_judges_fail(epsilon):
     verdicts = votes.set_index("document")
     gpt, pandalm = (alt_test(votes, verdicts[name], epsilon) for name in ("gpt_result", "pandalm_result"))
     assert (gpt.winning_rate, pandalm.winning_rate) == (0, 0)
-    assert (gpt.skipped, pandalm.skipped) == (25, 0)
-    assert (gpt.advantage, pandalm.advantage) == pytest.approx((0.758, 0.715), abs=5e-4)
+    assert (gpt.skipped, gpt.unusable, pandalm.unusable) == (0, 25, 0)
+    readable = alt_test(votes, verdicts["gpt_result"].loc[lambda said: said >= 0], epsilon)
+    assert (readable.advantage, pandalm.advantage) == pytest.approx((0.758, 0.715), abs=5e-4)
+    assert gpt.advantage < readable.advantage
