@@ -4,10 +4,13 @@ The type of `label` says what the task is: the integers 0 and 1 for two classes,
 more values for several classes, and an ordered one for a scale. Where nobody knows who voted, there is no
 `annotator` column. A table usually has `text` too, and may have `source`, `time`, `group` or any other
 metadata. A missing vote is a missing row, never a 0.
+
+A vote that was asked for because its document looked doubtful is True in the column `from_review`. It counts
+towards the label and wins a tie, but it is no sample of anyone's work, so agreement leaves it out.
 """
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal, TypeAlias
 
@@ -22,6 +25,8 @@ from .wording import listed
 Repeats: TypeAlias = Literal["error", "first", "last"]
 
 VOTE_COLUMNS = ("document", "annotator", "label")
+# The second names the reviewer where other voters have no names. The third is a reviewer's own planned vote.
+REVIEW_COLUMNS = FROM_REVIEW, FROM_REVIEWER, REPLACED = "from_review", "from_reviewer", "replaced_label"
 # Counts are dense in the classes, and an annotator's confusion matrix has their square.
 MOST_CLASSES = 100
 
@@ -31,7 +36,8 @@ class EncodedVotes:
     """Valid votes as integer arrays, an entry per vote. Ids are numbered in order of first appearance.
 
     `labels` holds positions in `classes`. Where the table does not say who voted, `annotators` and
-    `annotator_codes` are empty.
+    `annotator_codes` are empty. So are `from_review` and `planned_labels` where it holds no review.
+    `planned_labels` is `labels` as they were before any review, with −1 for a vote that a review added.
     """
 
     documents: pd.Index
@@ -41,6 +47,8 @@ class EncodedVotes:
     labels: Ints
     classes: pd.Index = field(default_factory=lambda: pd.Index([0, 1]))
     ordered: bool = False
+    from_review: np.ndarray = field(default_factory=lambda: np.empty(0, dtype=bool))
+    planned_labels: Ints = field(default_factory=lambda: np.empty(0, dtype=np.int64))
 
     @property
     def binary(self) -> bool:
@@ -55,11 +63,41 @@ class EncodedVotes:
     @cached_property
     def counts(self) -> Ints:
         """Each document's votes for each class, shape (N, K). It is shared, so it is read-only."""
+        return self.count(slice(None))
+
+    @cached_property
+    def review_counts(self) -> Ints:
+        """The part of `counts` that reviewers cast."""
+        return self.count(np.flatnonzero(self.from_review))
+
+    def count(self, rows: np.ndarray | slice) -> Ints:
+        """Return what `counts` would be with some of the votes alone."""
         size = len(self.documents)
         # A class's counts lie together in memory, which makes sums over a few classes fast.
-        counts = np.bincount(self.labels * size + self.document_codes, minlength=size * len(self.classes))
+        cells = self.labels[rows] * size + self.document_codes[rows]
+        counts = np.bincount(cells, minlength=size * len(self.classes))
         counts.flags.writeable = False
         return counts.reshape(-1, size).T
+
+    def select(self, rows: np.ndarray) -> "EncodedVotes":
+        """Return the votes where `rows` is True, without the documents and annotators that have none left."""
+        documents, document_codes = _renumber(self.documents, self.document_codes[rows])
+        optional = self.annotator_codes, self.from_review, self.planned_labels
+        annotator_codes, from_review, planned_labels = (one[rows] if len(one) else one for one in optional)
+        annotators, annotator_codes = _renumber(self.annotators, annotator_codes)
+        ids = documents, annotators, document_codes, annotator_codes
+        return EncodedVotes(*ids, self.labels[rows], self.classes, self.ordered, from_review, planned_labels)
+
+    def planned(self) -> "EncodedVotes":
+        """Return the votes as they were before any review."""
+        if not len(self.from_review):
+            return self
+        if not (kept := self.planned_labels >= 0).any():
+            raise ValueError(f"Every vote is {FROM_REVIEW!r}. Agreement needs the planned votes too.")
+        none = np.empty(0, dtype=np.int64)
+        return replace(self, labels=self.planned_labels, from_review=none > 0, planned_labels=none).select(
+            kept
+        )
 
     @property
     def positions(self) -> Floats:
@@ -150,6 +188,16 @@ def validate_and_encode(
     return checked.reset_index(drop=True), encoded
 
 
+def planned_votes(votes: pd.DataFrame) -> pd.DataFrame:
+    """Return the table as it was before any review."""
+    if FROM_REVIEW not in votes:
+        return votes
+    encoded = encode_votes(votes)
+    if len(encoded.from_review):
+        votes = votes[encoded.planned_labels >= 0].assign(label=encoded.decode(encoded.planned().labels))
+    return votes.drop(columns=list(REVIEW_COLUMNS), errors="ignore")
+
+
 def column_now(votes: pd.DataFrame, name: str) -> str:
     """Return what a column is called in the table: `read_votes(time="when")` renames "when" to "time"."""
     _require_columns(votes, [])
@@ -166,6 +214,10 @@ def binarise(votes: pd.DataFrame, positive: Collection[Any]) -> pd.DataFrame:
     is_positive = np.array([value in wanted for value in classes])
     if is_positive.all() or not is_positive.any():
         raise ValueError(f"positive must hold some of the classes {classes}, and leave some out.")
+    if REPLACED in checked:
+        checked[REPLACED] = (
+            checked[REPLACED].astype(object).map(dict(zip(classes, is_positive * 1, strict=True)))
+        )
     return checked.assign(label=is_positive[encoded.labels].astype(np.int64))
 
 
@@ -209,7 +261,29 @@ def _encode(votes: pd.DataFrame, require: Sequence[str] = ()) -> EncodedVotes:
     annotator_codes, annotators = np.empty(0, dtype=np.int64), pd.Index([], name="annotator")
     if "annotator" in votes:
         annotator_codes, annotators = _number_ids(votes, "annotator")
-    return EncodedVotes(documents, annotators, document_codes, annotator_codes, *_labels(votes))
+    encoded = EncodedVotes(documents, annotators, document_codes, annotator_codes, *_labels(votes))
+    return _with_reviews(votes, encoded) if FROM_REVIEW in votes else encoded
+
+
+def _with_reviews(votes: pd.DataFrame, encoded: EncodedVotes) -> EncodedVotes:
+    marks = votes[FROM_REVIEW]
+    if not (valid := (marks.isna() | marks.isin([True, False])).to_numpy()).all():
+        row = int(valid.argmin())
+        raise ValueError(
+            f"Row {votes.index[row]} has {_cell(votes, row, FROM_REVIEW)!r} under {FROM_REVIEW!r}. That "
+            "column marks reviewers' answers with True. Use True and False, or rename it."
+        )
+    if not (from_review := marks.isin([True]).to_numpy()).any():
+        return encoded
+    replaced = encoded.classes.get_indexer(votes[REPLACED].astype(object)) if REPLACED in votes else -1
+    return replace(
+        encoded, from_review=from_review, planned_labels=np.where(from_review, replaced, encoded.labels)
+    )
+
+
+def _renumber(ids: pd.Index, codes: Ints) -> tuple[pd.Index, Ints]:
+    used = np.bincount(codes, minlength=len(ids)) > 0
+    return ids[used], (used.cumsum() - 1)[codes]
 
 
 def _require_columns(table: pd.DataFrame, columns: Sequence[str]) -> None:

@@ -1,4 +1,4 @@
-"""How far annotators agree, and how much of that is more than chance."""
+"""How far annotators agree, and how much of that is more than chance. Reviewers' answers do not count."""
 
 from collections.abc import Hashable
 from typing import Literal, TypeAlias, get_args
@@ -19,7 +19,7 @@ _CELLS_PER_BATCH = 4_000_000
 
 def raw_agreement(votes: Votes) -> float:
     """Return the share of a document's vote pairs that agree, averaged over documents with two or more."""
-    counts = _comparable(encode_votes(votes))
+    counts = _comparable(encode_votes(votes).planned())
     if len(counts) == 0:
         return undefined("Raw agreement", _NO_OVERLAP)
     return _observed_agreement(counts)
@@ -29,7 +29,7 @@ def confusion(votes: Votes, first: Hashable, second: Hashable) -> pd.DataFrame:
     """Count two annotators' common documents by the first's label (rows) and the second's (columns)."""
     if first == second:
         raise ValueError(f"Both annotators are {first!r}. Name two different ones.")
-    encoded = encode_votes(votes)
+    encoded = encode_votes(votes).planned()
     encoded.require_annotators("Comparing two annotators")
     rows, columns = _labels_by(encoded, first), _labels_by(encoded, second)
     common, size = (rows >= 0) & (columns >= 0), len(encoded.classes)
@@ -43,7 +43,7 @@ def cohen_kappa(votes: Votes, first: Hashable, second: Hashable, weights: Weight
     On a scale, `weights` makes a disagreement cost its number of steps (`"linear"`) or the square of that
     (`"quadratic"`). Without it, all disagreements cost the same.
     """
-    encoded = encode_votes(votes)
+    encoded = encode_votes(votes).planned()
     cost, counts = _kappa_costs(encoded, weights), confusion(encoded, first, second).to_numpy()
     if counts.sum() == 0:
         return undefined("Cohen's κ", f"{first!r} and {second!r} have no document in common")
@@ -55,7 +55,7 @@ def cohen_kappa(votes: Votes, first: Hashable, second: Hashable, weights: Weight
 
 def fleiss_kappa(votes: Votes) -> float:
     """Return Fleiss' κ, which ignores any order of the classes. Every document needs as many votes."""
-    encoded = encode_votes(votes)
+    encoded = encode_votes(votes).planned()
     n = encoded.counts.sum(axis=1)
     if n.min() != n.max():
         fewest, most = encoded.documents[[n.argmin(), n.argmax()]].tolist()
@@ -76,7 +76,7 @@ def coincidence_matrix(votes: Votes) -> pd.DataFrame:
 
     A pair among n votes counts 1/(n − 1), so a class's row adds up to its votes that have a partner.
     """
-    encoded = encode_votes(votes)
+    encoded = encode_votes(votes).planned()
     return pd.DataFrame(_coincidences(_comparable(encoded)), encoded.classes, encoded.classes)
 
 
@@ -87,7 +87,7 @@ def krippendorff_alpha(votes: Votes, level: Level | None = None) -> float:
     (`"ordinal"`), by their difference (`"interval"`), or by that relative to their sum (`"ratio"`). The
     default is ordinal on a scale, and otherwise nominal. The steps of a scale of words count as equal.
     """
-    encoded = encode_votes(votes)
+    encoded = encode_votes(votes).planned()
     level, counts = alpha_level(encoded, level), _comparable(encoded)
     if reason := _why_undefined(counts):
         return undefined("Krippendorff's α", reason)
@@ -129,7 +129,7 @@ def alpha_interval(
         raise ValueError(f"level is the confidence here, such as 0.95. Pass measurement={level!r}.")
     if not 0 < level < 1 or resamples < 1:
         raise ValueError(f"level is {level} and resamples is {resamples}. Use values like 0.95 and 2000.")
-    encoded = encode_votes(votes)
+    encoded = encode_votes(votes).planned()
     measurement, counts = alpha_level(encoded, measurement), _comparable(encoded)
     if reason := _why_undefined(counts):
         nan = undefined("The interval for α", reason)
@@ -151,7 +151,7 @@ def pairwise_agreement(votes: Votes, weights: Weights = None) -> pd.DataFrame:
 
     `weights` is as in `cohen_kappa`. κ is NaN for a pair who gave one and the same label throughout.
     """
-    encoded = encode_votes(votes)
+    encoded = encode_votes(votes).planned()
     encoded.require_annotators("Comparing pairs of annotators")
     cost, size, ballots = _kappa_costs(encoded, weights), len(encoded.classes), encoded.ballots()
     # Every pair's confusion matrix is a block of this product.

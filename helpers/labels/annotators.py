@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from ..data.votes import Votes, encode_votes, to_wide
-from .targets import hard_targets
+from ..data.votes import Votes, encode_votes, planned_votes, to_wide
+from .targets import leading_classes
 
 
 def annotator_table(votes: Votes) -> pd.DataFrame:
@@ -15,15 +15,16 @@ def annotator_table(votes: Votes) -> pd.DataFrame:
     - on a scale, also their `mean`, their `bias` (below 0 for a harsh giver of stars) and `ends`, the
       share of their votes that are the lowest or the highest class.
 
-    The hard target includes their own vote, and ties go to the last class. `compare_with_others` leaves
-    their vote out, and allows for which documents they were shown.
+    The hard target includes their own vote, and a tie counts in equal parts for each class.
+    `compare_with_others` leaves their vote out, and allows for which documents they were shown.
     """
-    encoded = encode_votes(votes)
+    encoded = encode_votes(votes).planned()
     encoded.require_annotators("A table of annotators")
-    target = encoded.classes.get_indexer(hard_targets(encoded))[encoded.document_codes]
+    leading = leading_classes(encoded)
+    target = leading / leading.sum(axis=1, keepdims=True)
     cast = np.bincount(encoded.annotator_codes)
-    own, usual = encoded.positions[encoded.labels], encoded.positions[target]
-    per_vote = {"agreement": encoded.labels == target}
+    own, usual = encoded.positions[encoded.labels], (target @ encoded.positions)[encoded.document_codes]
+    per_vote = {"agreement": target[encoded.document_codes, encoded.labels]}
     if encoded.binary:
         per_vote = {"positive_rate": own, "bias": own - usual}
     elif encoded.ordered:
@@ -37,7 +38,7 @@ def annotator_table(votes: Votes) -> pd.DataFrame:
 
 def class_shares(votes: Votes) -> pd.DataFrame:
     """Return the share of each annotator's votes (rows) that went to each class (columns)."""
-    encoded = encode_votes(votes)
+    encoded = encode_votes(votes).planned()
     encoded.require_annotators("A table of annotators")
     counts = encoded.ballots().sum(axis=0).reshape(len(encoded.annotators), -1)
     return pd.DataFrame(counts / counts.sum(axis=1, keepdims=True), encoded.annotators, encoded.classes)
@@ -49,7 +50,7 @@ def vote_patterns(votes: pd.DataFrame) -> pd.Series:
     A pattern has a character per annotator in sorted order: `110`, or `1-0` where the second gave no vote.
     With more than two classes it has their names, with spaces between.
     """
-    wide = to_wide(votes)
+    wide = to_wide(planned_votes(votes))
     gap = " " if all(isinstance(dtype, pd.CategoricalDtype) for dtype in wide.dtypes) else ""
     names = (
         wide.apply(lambda theirs: theirs.cat.rename_categories(str)) if gap else np.where(wide == 1, "1", "0")

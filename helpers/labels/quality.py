@@ -35,7 +35,7 @@ def compare_with_others(votes: Votes) -> pd.DataFrame:
     A verdict is a rule of thumb that says whose votes to read. It takes the others to be mostly sound,
     and cannot tell a careless annotator from one who holds a different view.
     """
-    encoded = encode_votes(votes)
+    encoded = encode_votes(votes).planned()
     encoded.require_annotators("Comparing annotators")
     overlap = _against_others.Overlap(encoded)
     if encoded.binary:

@@ -1,7 +1,7 @@
 """From a document's votes to its targets and its disagreement."""
 
 from collections.abc import Hashable, Iterable
-from typing import Literal, TypeAlias
+from typing import Literal, TypeAlias, get_args
 
 import numpy as np
 import pandas as pd
@@ -9,9 +9,9 @@ from numpy.typing import ArrayLike
 from scipy.special import entr
 
 from ..data.arrays import Floats, Ints, as_distributions, as_probabilities
-from ..data.votes import VOTE_COLUMNS, EncodedVotes, Votes, encode_votes, validate_and_encode
+from ..data.votes import REVIEW_COLUMNS, VOTE_COLUMNS, EncodedVotes, Votes, encode_votes, validate_and_encode
 
-Ties: TypeAlias = Literal["positive", "negative", "last", "first", "drop"]
+Ties: TypeAlias = Literal["draw", "positive", "negative", "last", "first", "drop"]
 Rule: TypeAlias = Literal["plurality", "median"]
 
 
@@ -27,45 +27,80 @@ def soft_targets(votes: Votes) -> pd.Series | pd.DataFrame:
     For two classes that is a Series of the positive share, k/n. For more, it has a column per class.
     """
     encoded = encode_votes(votes)
-    totals = encoded.counts.sum(axis=1)
-    if encoded.binary:
-        return pd.Series(encoded.counts[:, 1] / totals, index=encoded.documents, name="soft")
-    return pd.DataFrame(encoded.counts / totals[:, None], index=encoded.documents, columns=encoded.classes)
+    return _as_shares(encoded, encoded.counts, "soft")
 
 
-def hard_targets(votes: Votes, *, ties: Ties = "positive", rule: Rule | None = None) -> pd.Series:
+def hard_targets(votes: Votes, *, ties: Ties = "draw", rule: Rule | None = None) -> pd.Series:
     """Return each document's label: the class with most votes, or on a scale the median vote.
 
     Args:
         votes: A vote table. The result has the type of its labels.
-        ties: What to do when classes share the lead, or a scale's two middle votes differ. `"positive"` or
-            `"last"` takes the one that comes last among the classes, `"negative"` or `"first"` the one
-            that comes first, and `"drop"` leaves the document out.
+        ties: What to do when classes share the lead, or a scale's two middle votes differ, and no reviewer's
+            answer decides. `"draw"` favours no class: it takes a draw that is fixed by the document's id.
+            `"positive"` or `"last"` takes the one that comes last among the classes, `"negative"` or
+            `"first"` the one that comes first, and `"drop"` leaves the document out.
         rule: `"plurality"` takes the class with most votes on a scale too.
     """
-    if ties not in ("positive", "negative", "last", "first", "drop"):
-        raise ValueError(f"ties is {ties!r}. Use 'positive' (or 'last'), 'negative' (or 'first') or 'drop'.")
     encoded = encode_votes(votes)
-    first, last = _leaders(encoded, rule)
-    codes = first if ties in ("negative", "first") else last
+    leading = leading_classes(encoded, rule)
+    codes = break_ties(leading, encoded.documents, ties)
     hard = pd.Series(encoded.decode(codes), index=encoded.documents, name="hard")
-    return hard[first == last] if ties == "drop" else hard
+    return hard[codes >= 0] if ties == "drop" else hard
+
+
+def majority_shares(votes: Votes, *, rule: Rule | None = None) -> pd.Series | pd.DataFrame:
+    """Return the labels to score against: 1 for a document's label, and in a tie equal parts for each class.
+
+    It has the shape of `soft_targets`, so with two classes it is 0, 1, or 0.5 for a tie.
+    """
+    encoded = encode_votes(votes)
+    return _as_shares(encoded, leading_classes(encoded, rule), "majority")
 
 
 def count_ties(votes: Votes, *, rule: Rule | None = None) -> int:
     """Return how many documents' hard targets the tie rule decides."""
-    first, last = _leaders(encode_votes(votes), rule)
-    return int(np.count_nonzero(first != last))
+    return int(np.count_nonzero(leading_classes(encode_votes(votes), rule).sum(axis=1) > 1))
+
+
+def leading_classes(encoded: EncodedVotes, rule: Rule | None = None) -> np.ndarray:
+    """Return, in shape (N, K), whether each class could be the document's label. In a tie several could."""
+    if rule not in (None, "plurality", "median"):
+        raise ValueError(f"rule is {rule!r}. Use 'plurality' or 'median'.")
+    counts = encoded.counts
+    if len(encoded.from_review):
+        # An answer weighs a little more than a vote, and all of them together by less than one vote.
+        counts = counts * (encoded.review_counts.sum(axis=1, keepdims=True) + 1) + encoded.review_counts
+    if rule == "plurality" or (rule is None and not encoded.ordered):
+        return np.asarray(counts == counts.max(axis=1, keepdims=True))
+    encoded.require_order("A median")
+    up_to, total = counts.cumsum(axis=1), counts.sum(axis=1, keepdims=True)
+    return np.asarray((counts > 0) & (2 * up_to >= total) & (2 * (up_to - counts) <= total))
+
+
+def break_ties(leading: np.ndarray, documents: pd.Index, ties: Ties) -> Ints:
+    """Return the position of one of each document's `leading` classes, or −1 for a tie that is dropped."""
+    if ties not in get_args(Ties):
+        raise ValueError(
+            f"ties is {ties!r}. Use 'draw', 'positive' (or 'last'), 'negative' (or 'first') or 'drop'."
+        )
+    codes, rivals = leading.argmax(axis=1), leading.sum(axis=1)
+    tied = rivals > 1
+    if ties == "drop":
+        codes[tied] = -1
+    elif ties not in ("negative", "first"):
+        place = _draws(documents[tied]) % rivals[tied] if ties == "draw" else rivals[tied] - 1
+        codes[tied] = (leading[tied].cumsum(axis=1) > place[:, None]).argmax(axis=1)
+    return np.asarray(codes)
 
 
 def document_metadata(votes: pd.DataFrame) -> pd.DataFrame:
     """Return the text and metadata of each document's first vote, in order of first appearance."""
     first_votes = votes.drop_duplicates("document").set_index("document")
-    return first_votes.drop(columns=["annotator", "label"], errors="ignore")
+    return first_votes.drop(columns=["annotator", "label", *REVIEW_COLUMNS], errors="ignore")
 
 
 def document_table(
-    votes: pd.DataFrame, *, ties: Ties = "positive", encoded: EncodedVotes | None = None
+    votes: pd.DataFrame, *, ties: Ties = "draw", encoded: EncodedVotes | None = None
 ) -> pd.DataFrame:
     """Return a row per document, indexed by document, in order of first appearance.
 
@@ -127,16 +162,17 @@ def vote_variance(shares: ArrayLike) -> Floats:
     return s * (1 - s)
 
 
-def _leaders(encoded: EncodedVotes, rule: Rule | None) -> tuple[Ints, Ints]:
-    """Return the first and the last class that could be each document's label. They differ in a tie."""
-    if rule not in (None, "plurality", "median"):
-        raise ValueError(f"rule is {rule!r}. Use 'plurality' or 'median'.")
-    counts = encoded.counts
-    if rule == "plurality" or (rule is None and not encoded.ordered):
-        return counts.argmax(axis=1), counts.shape[1] - 1 - counts[:, ::-1].argmax(axis=1)
-    encoded.require_order("A median")
-    up_to, total = counts.cumsum(axis=1), counts.sum(axis=1, keepdims=True)
-    return (2 * up_to < total).sum(axis=1), (2 * up_to <= total).sum(axis=1)
+def _as_shares(encoded: EncodedVotes, counts: np.ndarray, name: str) -> pd.Series | pd.DataFrame:
+    totals = counts.sum(axis=1)
+    if encoded.binary:
+        return pd.Series(counts[:, 1] / totals, index=encoded.documents, name=name)
+    return pd.DataFrame(counts / totals[:, None], index=encoded.documents, columns=encoded.classes)
+
+
+def _draws(documents: pd.Index) -> Ints:
+    """Return a number for each id that no row order, seed or other document changes. 7 and "7" are one id."""
+    ids = np.array([str(one) for one in documents.tolist()], dtype=object)
+    return np.asarray(pd.util.hash_array(ids, categorize=False) >> np.uint64(1), dtype=np.int64)
 
 
 def _unused(name: str, taken: pd.Index) -> str:

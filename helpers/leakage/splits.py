@@ -96,7 +96,7 @@ def split_votes(
     if time:
         parts = _cut_by_time(group_times(votes, assignment["group"], column), shares)
     else:
-        parts = _deal(assignment["group"], hard_targets(encoded), shares, seed)
+        parts = _deal(assignment["group"], hard_targets(encoded, ties="last"), shares, seed)
     _warn_of_giant(assignment["group"], shares)
     return Split.from_assignment(votes, assignment.assign(part=np.array(PARTS)[parts]))
 
@@ -111,7 +111,7 @@ def group_folds(
     """
     if folds < 2:
         raise ValueError(f"folds is {folds}, but cross-validation needs at least 2.")
-    labels = hard_targets(votes)
+    labels = hard_targets(votes, ties="last")
     groups = document_groups(votes)["group"] if groups is None else groups.reindex(labels.index)
     if groups.isna().any():
         raise ValueError(f"groups has no entry for document {groups.isna().idxmax()}.")

@@ -80,11 +80,11 @@ def test_soft_targets_keep_a_column_for_a_class_that_nobody_chose():
 def test_hard_targets_are_the_median_on_a_scale_and_else_the_mode(matrix):
     scale, classes = votes_of(matrix), votes_of(matrix, ordered=False)
     upper, lower = (np.quantile(matrix, 0.5, axis=1, method=method) for method in ("higher", "lower"))
-    assert hard_targets(scale).tolist() == upper.tolist()
+    assert hard_targets(scale, ties="last").tolist() == upper.tolist()
     assert hard_targets(scale, ties="first").tolist() == lower.tolist()
     assert count_ties(scale) == np.sum(upper != lower) == len(matrix) - len(hard_targets(scale, ties="drop"))
     assert hard_targets(classes, ties="first").tolist() == stats.mode(matrix, axis=1).mode.tolist()
-    assert hard_targets(classes).tolist() == (-stats.mode(-matrix, axis=1).mode).tolist()
+    assert hard_targets(classes, ties="last").tolist() == (-stats.mode(-matrix, axis=1).mode).tolist()
     assert hard_targets(scale, rule="plurality").tolist() == hard_targets(classes).tolist()
     assert hard_targets(scale).dtype == scale["label"].dtype
 

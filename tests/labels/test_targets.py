@@ -26,8 +26,7 @@ def test_a_tie_follows_the_policy_in_any_row_order(ties, tie, order):
     assert count_ties(votes) == 1
 
 
-def test_ties_are_positive_unless_told_otherwise():
-    assert hard_targets(VOTES)["tie"] == 1
+def test_an_unknown_tie_rule_is_refused():
     with pytest.raises(ValueError, match="ties is 'random'"):
         hard_targets(VOTES, ties="random")
 
@@ -69,7 +68,7 @@ def test_entropy_and_variance_match_scipy_and_numpy(labels):
 
 def test_annotator_bias_is_over_what_they_labelled():
     table = annotator_table(VOTES)
-    assert table["bias"].to_dict() == {"a": -0.5, "b": -0.5, "c": 0}
+    assert table["bias"].to_dict() == {"a": -0.25, "b": -0.25, "c": 0}
     assert table["coverage"].tolist() == [2 / 3] * 3
 
 
