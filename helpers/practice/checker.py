@@ -9,7 +9,7 @@ import traceback
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -138,6 +138,8 @@ def _judge_function(exercise: Exercise, answer: Any) -> Feedback:
         )
     cases = list(exercise.cases(np.random.default_rng(0)))
     yours = _run_until_stopped(exercise, answer, cases, _SECONDS)
+    if skipped := _skipped_exercise(exercise, yours):
+        return _judge_with_stand_in(exercise, answer, *skipped)
     if all(isinstance(outcome.error, NotImplementedError) for outcome in yours):
         return _not_attempted(exercise)
     started = time.thread_time()
@@ -164,6 +166,42 @@ def _judge_function(exercise: Exercise, answer: Any) -> Feedback:
         _side_by_side(exercise, yours[shown], expected[shown]),
         mistake=mistake,
     )
+
+
+def _skipped_exercise(exercise: Exercise, outcomes: list[_Outcome]) -> tuple[Exercise, dict[str, Any]] | None:
+    """Return another exercise whose untouched stub the answer called, and the namespace that holds it."""
+    for outcome in outcomes:
+        if isinstance(outcome.error, NotImplementedError):
+            *_, (frame, _) = traceback.walk_tb(outcome.error.__traceback__)
+            name = frame.f_code.co_name
+            other, stub = all_exercises().get(name), frame.f_globals.get(name)
+            is_stub = getattr(stub, "__code__", None) is frame.f_code
+            if isinstance(other, Exercise) and name != exercise.name and is_stub:
+                return other, frame.f_globals
+    return None
+
+
+def _judge_with_stand_in(
+    exercise: Exercise, answer: Any, skipped: Exercise, namespace: dict[str, Any]
+) -> Feedback:
+    """Judge an answer while the reference takes the place of a stub that it calls."""
+    stub = namespace[skipped.name]
+
+    def stand_in(*args: Any, **kwargs: Any) -> Any:
+        # The stub's parameters have the names and defaults that the learner was shown.
+        call = inspect.signature(stub).bind(*args, **kwargs)
+        call.apply_defaults()
+        return skipped.reference(*call.args, **call.kwargs)
+
+    namespace[skipped.name] = stand_in
+    try:
+        feedback = _judge_function(exercise, answer)
+    finally:
+        namespace[skipped.name] = stub
+    if not feedback.attempted:
+        return feedback
+    note = paragraph(f"You have not written {skipped.name} yet, so this check used the book's in its place.")
+    return replace(feedback, message=f"{feedback.message}\n\n{note}")
 
 
 @contextmanager

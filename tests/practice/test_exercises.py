@@ -1,11 +1,14 @@
 """Every exercise accepts its reference, and rejects and names each of its known mistakes."""
 
+import ast
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
 
+from helpers.practice.chapters import exercise_names, has_tag, read_notebook, stub
 from helpers.practice.checker import judge
 from helpers.practice.exercise import Exercise, Question, all_exercises
 
@@ -43,6 +46,45 @@ def test_question(question):
         feedback = judge(question, wrong)
         assert not feedback.passed, message
         assert feedback.mistake == message
+
+
+def answers_that_call_others():
+    """Each such function of the book, with the stubs of the exercises that it calls."""
+    for path in sorted((Path(__file__).parents[2] / "solutions").glob("[0-9]*.ipynb")):
+        chapter = read_notebook(path)
+        sources = [cell.source for cell in chapter.cells if has_tag(cell, "answer")]
+        answers = dict(zip(exercise_names(chapter), sources, strict=True))
+        for own, source in answers.items():
+            for node in ast.parse(source).body:
+                used = {part.id for part in ast.walk(node) if isinstance(part, ast.Name)} - {own}
+                if getattr(node, "name", None) == own and (others := used & answers.keys()):
+                    stubs = {other: stub(answers[other], other) for other in others}
+                    yield pytest.param(own, ast.unparse(node), stubs, id=own)
+
+
+@pytest.mark.parametrize(("own", "source", "stubs"), list(answers_that_call_others()))
+def test_a_right_answer_passes_though_an_exercise_that_it_calls_was_skipped(own, source, stubs):
+    notebook = {"np": np, "pd": pd}
+    exec("\n".join([*stubs.values(), source]), notebook)
+    before = dict(notebook)
+    feedback = judge(all_exercises()[own], notebook[own])
+    assert feedback.passed
+    assert all(f"not written {other}" in feedback.message for other in stubs)
+    assert notebook == before
+    assert not any(judge(all_exercises()[other], notebook[other]).attempted for other in stubs)
+
+
+@pytest.mark.parametrize("skipped", CODE, ids=name)
+def test_the_reference_stands_in_for_any_skipped_exercise(skipped):
+    case = next(iter(skipped.cases(np.random.default_rng(0))))
+    notebook = {}
+    exec(f"def {skipped.name}(*arguments):\n    raise NotImplementedError", notebook)
+    later = replace(skipped, name="later", cases=lambda rng: [case], mistakes=[])
+    assert judge(later, lambda *arguments: notebook[skipped.name](*arguments)).passed
+    wrong = judge(later, lambda *arguments: (notebook[skipped.name](*arguments), None)[1])
+    assert wrong.attempted
+    assert not wrong.passed
+    assert not judge(later, notebook[skipped.name]).attempted
 
 
 def in_single_precision(value):
