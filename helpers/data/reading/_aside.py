@@ -12,7 +12,10 @@ from ._labels import Labels
 from ._names import bare, fold, key
 from ._options import Options
 from ._table import Table
-from ._vocabulary import canonical, is_blank
+from ._vocabulary import canonical
+
+# What programs write for an empty cell. Anything else, such as "N/A" or "...", is the model's own reply.
+_NOT_ASKED = {"", "NA", "<NA>", "#N/A", "nan", "NaN", "null", "NULL"}
 
 
 @dataclass(frozen=True)
@@ -111,7 +114,7 @@ class Aside:
         named = dict.fromkeys(map(canonical, options.negative), 0)
         named |= dict.fromkeys(map(canonical, options.positive), 1)
         codes = replace(labels, meanings=named | labels.meanings).classes_of(cells)
-        unreadable = np.isnan(codes) & ~cells.test(lambda cell: is_blank(canonical(cell[:100])))
+        unreadable = np.isnan(codes) & ~answers.cells.test(lambda cell: cell.strip() in _NOT_ASKED)
         table = pd.DataFrame(
             {
                 "document": answers.documents.to_pandas(),

@@ -21,7 +21,7 @@ SHAPES = {
     "a column beside a row per vote": (
         {
             "v.csv": "id,annotator,label,gpt\na,ann,yes,\na,bob,yes,Yes.\nb,ann,no,I cannot say\n"
-            "b,bob,yes,I cannot say\nc,ann,no,n/a\nd,,,**no**\n"
+            "b,bob,yes,I cannot say\nc,ann,no,NA\nd,,,**no**\n"
         },
         {},
     ),
@@ -69,6 +69,13 @@ def test_an_unreadable_verdict_is_neither_a_class_nor_negative(read):
     assert verdicts["label"].dtype == votes["label"].dtype
     assert verdicts["label"].cat.codes.tolist() == [-1, 2]
     assert read(rows, judge="gpt", positive="cat")[2]["label"].fillna(-1).tolist() == [-1, 0]
+
+
+def test_a_reply_that_says_nothing_is_unreadable_and_an_empty_cell_is_missing(read):
+    replies = ["N/A", "...", "**", "-", "", "NA", "null"]
+    rows = "".join(f"{row},ann,yes\n{row},gpt,{reply}\n" for row, reply in enumerate([*replies, "no"]))
+    verdicts = read("id,annotator,label\nx,ann,no\n" + rows, judge="gpt")[2]
+    assert verdicts["unreadable"].dropna().tolist() == replies[:4]
 
 
 def test_two_verdicts_on_a_document_need_a_rule(read):
