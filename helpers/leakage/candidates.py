@@ -16,6 +16,7 @@ _BINS = 1024
 _LEVELS = 255  # A bin's length is kept in a byte.
 _TIMES_IN_MEMORY = 8_000_000
 _FINISHERS = 9  # How many n-grams of a typical text beat the first time limit.
+_HEAVY = 0.1  # An entry above this is over 1% of its text's squared length.
 _AT_ONCE = 250_000  # Numbers that fit in the processor's cache.
 
 
@@ -30,19 +31,42 @@ def candidate_pairs(views: list[View], threshold: float) -> tuple[Ints, Ints]:
 
 
 def _signatures(views: list[View]) -> Ints:
-    """Return MinHash signatures (N, hashes). Similar texts have many equal entries.
+    """Return weighted MinHash signatures (N, hashes). Similar texts have many equal entries.
 
-    For each hash the n-grams run a random race in which rare ones are faster, and a text records the
-    best time among its own. Two texts record the same time when they share their winner.
+    For each hash, every n-gram draws an exponential time, divided by its squared weight, and a text records
+    the least among its own. Two texts record the same time when that n-gram is the same.
     """
     rng, speeds = np.random.default_rng(0), np.concatenate([view.weights for view in views]) ** 2
     borders = np.cumsum([len(view.weights) for view in views[:-1]], dtype=np.int64)
     best = np.empty((views[0].vectors.shape[0], _HASHES), dtype=np.float32)
+    texts, ngrams, counts = map(np.concatenate, zip(*map(_repeats, views, [0, *borders]), strict=True))
     for races in batches(np.full(_HASHES, len(speeds)), _TIMES_IN_MEMORY):
         times = rng.standard_exponential((races.stop - races.start, len(speeds)), dtype=np.float32)
         times /= speeds
         best[:, races] = np.minimum.reduce(list(map(_best_times, views, np.split(times.T, borders))))
+        for recorded, drawn in zip(best.T[races], times, strict=True):
+            # A repeated n-gram competes with its full weight, but records the time that it drew, so that
+            # runs of ten and of twelve exclamation marks agree.
+            least, weighted = recorded.copy(), drawn[ngrams] / counts**2
+            np.minimum.at(least, texts, weighted)
+            won = weighted == least[texts]
+            recorded[texts[won]] = drawn[ngrams[won]]
     return best.view(np.int32)
+
+
+def _repeats(view: View, offset: int) -> tuple[Ints, Ints, NDArray[np.float32]]:
+    """Return the text, column and count of each n-gram that is repeated enough to matter to its text."""
+    vectors, weights = view
+    starts, sizes = vectors.indptr[:-1], np.diff(vectors.indptr)
+    # Each text has been scaled. Nearly all its n-grams occur once, so the least of a few gives the scale.
+    sampled = (starts + sizes * np.arange(8)[:, None] // 8).clip(max=vectors.nnz - 1)
+    once = np.min(vectors.data[sampled] / weights[vectors.indices[sampled]], axis=0)
+    heavy = np.flatnonzero(vectors.data > _HEAVY)
+    texts = np.repeat(np.arange(len(sizes)), np.diff(np.searchsorted(heavy, vectors.indptr)))
+    ngrams = vectors.indices[heavy]
+    counts = vectors.data[heavy] / weights[ngrams] / once[texts]
+    repeated = counts > 1.5
+    return texts[repeated], ngrams[repeated] + offset, counts[repeated]
 
 
 def _best_times(view: View, times: NDArray[np.float32]) -> NDArray[np.float32]:

@@ -3,6 +3,7 @@
 Two texts are near-duplicates when the cosine of their vectors (see `leakage.similarity`) is above a
 threshold. Up to 5,000 distinct short texts, or fewer long ones, every pair is compared. Beyond that, MinHash
 proposes the pairs to compare, which can miss a pair close to the threshold but never reports one below it.
+Texts that share a long prompt (see `leakage.prompts`) are compared with each other on the rest.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -15,12 +16,14 @@ from scipy.sparse.csgraph import connected_components
 from ..data.arrays import Floats, Ints, as_texts
 from .batches import batches
 from .candidates import candidate_pairs
+from .prompts import without_prompts
 from .similarity import View, entries_by_text, text_views
 from .text import normalise_text
 
 _COMPARE_ALL_UP_TO = 5000
 _MOST_PRODUCTS = 3e9  # About a quarter of a minute.
 _ENTRIES_PER_BATCH = 500_000
+_MAX_NESTED_PROMPTS = 2  # Such as an instruction for all the texts, and then one of several passages.
 
 
 def near_duplicate_groups(texts: Iterable[str], threshold: float = 0.7) -> Ints:
@@ -64,7 +67,23 @@ def _distinct(texts: Iterable[str]) -> tuple[Ints, list[str]]:
     return np.array([position[normalised[text]] for text in strings], dtype=np.int64), distinct
 
 
-def _similar_pairs(texts: Sequence[str], threshold: float) -> tuple[Ints, Ints, Floats]:
+def _similar_pairs(texts: Sequence[str], threshold: float, depth: int = 0) -> tuple[Ints, Ints, Floats]:
+    prompts = without_prompts(texts) if depth < _MAX_NESTED_PROMPTS else []
+    if not prompts:
+        return _search(texts, threshold)
+    positions = np.array([position for messages in prompts for position in messages])
+    prompt = -1 - np.arange(len(texts))
+    prompt[positions] = np.repeat(np.arange(len(prompts)), list(map(len, prompts)))
+    # Where all the texts have one prompt, no pair is compared whole.
+    whole = _search(texts if np.ptp(prompt) else [], threshold)
+    first, second, cosine = _similar_pairs([m for one in prompts for m in one.values()], threshold, depth + 1)
+    rest = positions[first], positions[second], cosine
+    apart, together = prompt[whole[0]] != prompt[whole[1]], prompt[rest[0]] == prompt[rest[1]]
+    first, second, cosine = (np.r_[a[apart], b[together]] for a, b in zip(whole, rest, strict=True))
+    return first, second, cosine
+
+
+def _search(texts: Sequence[str], threshold: float) -> tuple[Ints, Ints, Floats]:
     if not 0 < threshold <= 1:
         raise ValueError(f"threshold is {threshold}, but it must be above 0 and at most 1.")
     found = [(np.empty(0, dtype=np.int64), np.empty(0, dtype=np.int64), np.empty(0))]

@@ -11,10 +11,12 @@ from scipy import sparse
 
 from ..data.arrays import Floats, Ints
 from ..data.votes import column_now, validate_and_encode
+from ..data.wording import counted
 from ..labels.targets import hard_targets
+from .coverage import cover_classes
 from .groups import document_groups, group_checked_votes
-
-PARTS = ("train", "validation", "test")
+from .published import PARTS as PARTS
+from .published import published_parts
 
 
 class TooFewGroupsError(ValueError):
@@ -58,14 +60,16 @@ def split_votes(
     test: float = 0.2,
     group: str | None = None,
     time: str | Literal[False] | None = None,
+    part: str | Literal[False] | None = None,
     threshold: float = 0.7,
     stock_words: int | None = None,
     families: pd.Series | None = None,
 ) -> Split:
     """Split a vote table so that no document, near-duplicate or group is in two parts.
 
-    The parts are stratified on the hard target, so a class with very few documents may miss a part. The
-    order of the rows makes no difference.
+    The parts are stratified on the hard target, and a rare class goes to train first, then to each other
+    part if its groups allow. The order of the rows makes no difference. A column that `read_votes` was given
+    as `group`, `time` or `part` is used without being named again.
 
     Args:
         votes: A vote table.
@@ -75,8 +79,10 @@ def split_votes(
         group: As in `document_groups`.
         time: A column of dates or numbers. Train then holds the earliest documents and test the latest. A
             group is dated by its last vote, so one that straddles a cut goes whole to the later part.
-            Times are used only if you name them here. If `read_votes` was given a `time` and this is not,
-            a warning says so, unless this is False.
+            False ignores the times that `read_votes` was given.
+        part: A column with a published split: "train", "validation" (or "dev") and "test". It is kept even
+            if it leaks, and a warning then says so. If it has no validation part, one is cut from train.
+            False ignores the split that `read_votes` was given.
         threshold: As in `document_groups`.
         stock_words: As in `document_groups`.
         families: As in `document_groups`.
@@ -84,20 +90,17 @@ def split_votes(
     if not (validation > 0 and test > 0 and validation + test < 1):
         raise ValueError(f"validation={validation} and test={test} must be above 0 and add to less than 1.")
     shares = np.array([1 - validation - test, validation, test])
-    column = column_now(votes, time or "time")
-    if time is None and column in votes and "time" in votes.attrs.get("renamed", {}).values():
-        warnings.warn(
-            "These votes were read with a time, but this split is at random. Pass time='time' to test on "
-            "the latest documents, or time=False if you mean to ignore it.",
-            stacklevel=2,
-        )
-    votes, encoded = validate_and_encode(votes, require=[column] if time else [])
+    time, part = _named(votes, "time", time), _named(votes, "part", part)
+    votes, encoded = validate_and_encode(votes, require=[name for name in (time, part) if name])
     assignment = group_checked_votes(votes, group, threshold, stock_words, families)
-    if time:
-        parts = _cut_by_time(group_times(votes, assignment["group"], column), shares)
+    groups, labels = assignment["group"], hard_targets(encoded, ties="last")
+    times = group_times(votes, groups, time) if time else None
+    if part:
+        parts = _with_validation(published_parts(votes, part), groups, labels, times, shares, seed)
+        _warn_of_leak(groups, parts, part)
     else:
-        parts = _deal(assignment["group"], hard_targets(encoded, ties="last"), shares, seed)
-    _warn_of_giant(assignment["group"], shares)
+        parts = _deal(groups, labels, shares, seed) if times is None else _cut_by_time(times, shares)
+        _warn_of_giant(groups, shares)
     return Split.from_assignment(votes, assignment.assign(part=np.array(PARTS)[parts]))
 
 
@@ -115,7 +118,8 @@ def group_folds(
     groups = document_groups(votes)["group"] if groups is None else groups.reindex(labels.index)
     if groups.isna().any():
         raise ValueError(f"groups has no entry for document {groups.isna().idxmax()}.")
-    return pd.Series(_deal(groups, labels, np.full(folds, 1 / folds), seed), index=labels.index, name="fold")
+    assigned = _deal(groups, labels, np.full(folds, 1 / folds), seed, cover=False)
+    return pd.Series(assigned, index=labels.index, name="fold")
 
 
 def group_times(votes: pd.DataFrame, groups: pd.Series, time: str) -> pd.Series:
@@ -141,21 +145,43 @@ def deal_more(groups: pd.Series, labels: pd.Series, parts: Ints, shares: Floats,
     return _deal_classes(groups[parts < 0], codes[parts < 0], shares, seed, held)
 
 
-def _deal(groups: pd.Series, labels: pd.Series, shares: Floats, seed: int) -> Ints:
+def _named(votes: pd.DataFrame, role: str, name: str | Literal[False] | None) -> str | Literal[False]:
+    """The column for this role: the one named here, or else the one that `read_votes` was given."""
+    if name is None:
+        return role in votes.attrs.get("renamed", {}).values() and role in votes and role
+    return name and column_now(votes, name)
+
+
+def _with_validation(
+    parts: Ints, groups: pd.Series, labels: pd.Series, times: pd.Series | None, shares: Floats, seed: int
+) -> Ints:
+    """Cut a validation part from train, if there is none, in the proportion that the shares give them."""
+    if not (parts == 1).any():
+        train, two = parts == 0, shares[:2] / shares[:2].sum()
+        if times is None:
+            parts[train] = _deal(groups[train], labels[train], two, seed)
+        else:
+            parts[train] = _cut_by_time(times[train], two)
+    return parts
+
+
+def _deal(groups: pd.Series, labels: pd.Series, shares: Floats, seed: int, cover: bool = True) -> Ints:
     """Return a part for each document. Each group goes where its classes are most lacking."""
     _require_enough(groups.nunique(), len(shares), "independent group(s) of documents")
     codes, classes = pd.factorize(labels, sort=True)
-    return _deal_classes(groups, codes, shares, seed, [[0] * len(classes) for _ in shares])
+    return _deal_classes(groups, codes, shares, seed, [[0] * len(classes) for _ in shares], cover)
 
 
-def _deal_classes(groups: pd.Series, labels: Ints, shares: Floats, seed: int, held: list[list[int]]) -> Ints:
+def _deal_classes(
+    groups: pd.Series, labels: Ints, shares: Floats, seed: int, held: list[list[int]], cover: bool = True
+) -> Ints:
     """Do the dealing. `held` counts the documents of each class that each part has so far."""
     # Numbering the groups by their ids, not by their rows, makes the deal independent of row order.
     by_id = np.argsort(groups.index.astype(str).to_numpy(), kind="stable")
     codes = np.empty(len(groups), dtype=np.int64)
     codes[by_id] = pd.factorize(groups.to_numpy()[by_id])[0]
     sizes = np.bincount(codes)
-    classes = sparse.csr_array((np.ones(len(codes)), (codes, labels)))
+    classes = sparse.csr_array((np.ones(len(codes)), (codes, labels)), (len(sizes), len(held[0])))
 
     order = np.random.default_rng(seed).permutation(len(sizes))
     # Bulky groups go first, while small ones remain to even things out.
@@ -163,6 +189,8 @@ def _deal_classes(groups: pd.Series, labels: Ints, shares: Floats, seed: int, he
     order = order[np.argsort(-bulk[order], kind="stable")]
     parts = np.empty(len(sizes), dtype=np.int64)
     parts[order] = _fill(classes[order], shares.tolist(), held)
+    if cover and not np.all(held):
+        parts[order] = cover_classes(classes[order], parts[order], np.array(held), shares)
     return parts[codes]
 
 
@@ -192,9 +220,11 @@ def _cut_by_time(times: pd.Series, shares: Floats) -> Ints:
     moments, distinct = pd.factorize(times, sort=True)
     _require_enough(len(distinct), len(shares), "distinct time(s), once each group has its latest")
     before = np.cumsum(np.bincount(moments))[:-1] / len(moments)
-    first = np.abs(before[:-1] - shares[0]).argmin()
-    second = first + 1 + np.abs(before[first + 1 :] - shares[:2].sum()).argmin()
-    return np.asarray(np.searchsorted([first, second], moments), dtype=np.int64)
+    cuts = [-1]
+    for later, share in zip(range(len(shares) - 2, -1, -1), np.cumsum(shares), strict=False):
+        start = cuts[-1] + 1  # Every part gets at least one of the times.
+        cuts.append(start + int(np.abs(before[start : len(before) - later] - share).argmin()))
+    return np.asarray(np.searchsorted(cuts[1:], moments), dtype=np.int64)
 
 
 def _require_enough(found: int, parts: int, what: str) -> None:
@@ -210,5 +240,15 @@ def _warn_of_giant(groups: pd.Series, shares: Floats) -> None:
         warnings.warn(
             f"One group holds {largest} of the {len(groups)} documents, so the parts cannot have the sizes "
             "asked for. Look at that group: a higher threshold or stock_words may break it up.",
+            stacklevel=3,
+        )
+
+
+def _warn_of_leak(groups: pd.Series, parts: Ints, column: str) -> None:
+    earliest = pd.Series(parts, groups.index).groupby(groups).transform("min")
+    if leaked := int(np.sum(parts > earliest)):
+        warnings.warn(
+            f"The split in {column!r} leaks: a copy or group-mate in an earlier part gives away "
+            f"{counted(leaked, 'held-out document')}. It is kept as published. find_leaks says which.",
             stacklevel=3,
         )

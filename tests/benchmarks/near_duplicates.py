@@ -2,16 +2,19 @@
 
 English texts are stretches of the public sets' reviews and posts. The others are Faker's synthetic words.
 Each copy has one character in 20 replaced, and at least one, in runs as long as a short word.
+The last table is the share of the exact search's pairs that MinHash finds among all of CEBaB.
 """
 
 import itertools
+from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
 from faker import Faker
 
 from helpers import load_cebab, load_vader
-from helpers.leakage.duplicates import near_duplicate_pairs
+from helpers.leakage import duplicates
+from helpers.leakage.duplicates import near_duplicate_groups, near_duplicate_pairs
 
 LENGTHS = {5: 300, 10: 300, 20: 300, 50: 300, 200: 300, 1000: 200, 10_000: 40, 150_000: 4}
 LOCALES = {"Russian": "ru_RU", "Arabic": "ar_AA", "Thai": "th_TH", "Chinese": "zh_CN", "Japanese": "ja_JP"}
@@ -47,6 +50,17 @@ def measure(source, length, count, seed):
     return {"found": len(pairs), "right": planted, "planted": len(copies)}
 
 
+def minhash_recall():
+    texts = load_cebab()["text"].unique()
+    found, groups = near_duplicate_pairs(texts), near_duplicate_groups(texts)
+    with patch.object(duplicates, "_few_enough", return_value=True):
+        exact = near_duplicate_pairs(texts)
+    exact["found"] = exact.merge(found, "left", ["first", "second"])["similarity_y"].notna()
+    exact["in one group"] = groups[exact["first"]] == groups[exact["second"]]
+    bands = exact.groupby(pd.cut(exact["similarity"], [0.7, 0.75, 0.8, 0.9, 1]), observed=True)
+    return bands[["found", "in one group"]].sum().assign(pairs=bands.size())
+
+
 if __name__ == "__main__":
     rows = []
     for language in ["English", *LOCALES]:
@@ -56,3 +70,4 @@ if __name__ == "__main__":
     totals = pd.DataFrame(rows).groupby(["length", "language"], sort=False).sum()
     for name, whole in [("Precision", "found"), ("Recall", "planted")]:
         print(name, (totals["right"] / totals[whole]).unstack().round(2).to_string(), sep="\n")
+    print(minhash_recall().to_string())

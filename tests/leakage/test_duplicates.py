@@ -3,12 +3,13 @@ from collections import Counter
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.feature_extraction.text import TfidfVectorizer
 
-from helpers import load_yorsarc, near_duplicate_groups
+from helpers import load_cebab, load_yorsarc, near_duplicate_groups
 from helpers.leakage import duplicates
 from helpers.leakage.ngrams import character_ngrams
 from helpers.leakage.text import normalise_text, words
@@ -80,6 +81,38 @@ def test_the_approximate_search_finds_planted_pairs_and_no_others():
     groups = near_duplicate_groups(texts + [text[:-5] + "zzzzz" for text in texts[:300]] + ["", "a"])
     assert np.mean(groups[:300] == groups[6000:6300]) >= 0.98
     assert len(set(groups[:6000])) == 6000
+
+
+@pytest.mark.parametrize("run", ["!", "ha", "好"])
+def test_the_approximate_search_finds_copies_that_a_repeated_run_dominates(monkeypatch, run):
+    monkeypatch.setattr(duplicates, "_COMPARE_ALL_UP_TO", 0)
+    texts = random_texts(300)
+    groups = near_duplicate_groups([*texts, *(f"{texts[i][:40]} {run * (30 + i)}" for i in range(5))])
+    assert (len(set(groups[:300])), len(set(groups[300:]))) == (300, 1)
+
+
+def test_unrelated_messages_under_a_shared_prompt_are_no_copies():
+    texts = pd.read_csv(Path(__file__).with_name("shared-prompts.csv"))["text"].tolist()
+    assert near_duplicate_groups([*texts, texts[7][:-3]]).tolist() == [*range(120), 7]
+
+
+@pytest.mark.parametrize("form", ["{0} {2}", "{2} {0}", "{1} {2} {0}", "{3} {0} {2}", "{0} {2} {3}"])
+def test_a_prompt_may_come_first_or_last_or_under_a_common_instruction(form):
+    passages, messages = random_texts(4, length=150), random_texts(100, length=8)[76:]
+    texts = [
+        form.format(passages[i % 2], passages[i % 2][:40], m, passages[3]) for i, m in enumerate(messages)
+    ]
+    copy = texts[5].replace(messages[5], messages[5][:-2])
+    assert near_duplicate_groups([*texts, copy]).tolist() == [*range(24), 5]
+
+
+@pytest.mark.parametrize("typos", [0, 1, 3, 10])
+def test_a_flood_of_copies_is_no_prompt(typos):
+    rng, (text, *others) = np.random.default_rng(0), random_texts(200, length=100)
+    copies = np.tile(list(text), (40, 1))
+    copies[np.arange(40)[:, None], rng.integers(len(text), size=(40, typos))] = "z"
+    signed = [f"{''.join(copy)} {number}" for number, copy in enumerate(copies)]
+    assert set(near_duplicate_groups(signed + others)[:40]) == {0}
 
 
 def test_many_copies_of_one_text():
@@ -155,3 +188,10 @@ def test_only_the_start_of_a_huge_text_is_compared():
 @pytest.mark.needs("yorsarc")
 def test_yorsarc_has_its_17_pairs():
     assert len(duplicates.near_duplicate_pairs(load_yorsarc().drop_duplicates("document")["text"])) == 17
+
+
+@pytest.mark.needs("cebab")
+def test_a_review_with_a_run_of_exclamation_marks_is_found_among_all_of_cebab():
+    texts = load_cebab().groupby("document")["text"].first()
+    groups = pd.Series(near_duplicate_groups(texts), texts.index)
+    assert (groups == groups["000393_000006"]).sum() >= 8

@@ -1,5 +1,5 @@
 import hashlib
-import warnings
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -177,10 +177,65 @@ def test_columns_answer_to_the_names_that_they_were_read_by():
     split = split_votes(votes, time="when", group="thread")
     assert split.test["time"].min() == 16
     assert find_leaks(*parts(split), time="when", group="thread").clean
-    with pytest.warns(UserWarning, match="read with a time, but this split is at random"):
-        at_random = split_votes(votes)
-    with warnings.catch_warnings(action="error"):
-        assert split_votes(votes, time=False).assignment.equals(at_random.assignment)
+    assert split_votes(votes).assignment.equals(split.assignment)
+    at_random = split_votes(votes, time=False).assignment
+    assert not at_random.equals(split.assignment)
+    votes.attrs.clear()  # A table that merely has the column was not told to use it.
+    assert split_votes(votes).assignment.equals(at_random)
+
+
+def test_a_rare_class_reaches_every_part_when_its_groups_allow():
+    votes = pd.read_csv(Path(__file__).with_name("rare-class.csv"), dtype={"label": "category"})
+    for seed in range(85, 100):
+        assert [part["label"].nunique() for part in parts(split_votes(votes, seed))] == [3, 3, 3]
+
+
+@pytest.mark.parametrize(("rare", "expected"), [(1, [1, 0, 0]), (3, [1, 1, 1])])
+def test_a_rare_class_goes_to_train_first(rare, expected):
+    votes = votes_for([text(i) for i in range(40)], (np.arange(40) < rare) * 1, group=np.arange(40) % 10)
+    for seed in range(8):
+        assert [hard_targets(part).sum() for part in parts(split_votes(votes, seed))] == expected
+
+
+def test_a_published_split_is_kept_and_its_leaks_are_told():
+    names = ["Train"] * 12 + ["dev"] * 4 + ["test"] * 4
+    votes = votes_for([text(i) for i in range(20)], part=names)
+    published = ["train"] * 12 + ["validation"] * 4 + ["test"] * 4
+    assert split_votes(votes, part="part").assignment["part"].tolist() == published
+    assert split_votes(votes).assignment["part"].tolist() != published
+    votes.attrs["renamed"] = {"subset": "part"}
+    assert split_votes(votes).assignment["part"].tolist() == published
+    assert split_votes(votes, part=False).assignment["part"].tolist() != published
+    with pytest.warns(UserWarning, match="gives away 1 held-out document"):
+        leaky = split_votes(votes_for([text(i % 19) for i in range(20)], part=names), part="part")
+    assert find_leaks(*parts(leaky)).same_text == (19,)
+
+
+@pytest.mark.parametrize("time", [None, "day"])
+def test_a_missing_validation_part_is_cut_from_train(time):
+    votes = votes_for([text(i // 2) for i in range(50)], part=["test"] * 10 + ["train"] * 40, day=range(50))
+    split = split_votes(votes, part="part", time=time)
+    assert set(split.test["document"]) == set(range(10))
+    assert [part["document"].nunique() for part in parts(split)] == [30, 10, 10]
+    assert find_leaks(split.train, split.validation, time=time).clean
+
+
+@pytest.mark.parametrize(
+    ("names", "message"),
+    [
+        (["train", "test", "extra"], "holds 'extra', as for document 2"),
+        (["train", "test", None], "holds '', as for document 2"),
+        (["train", "train", "dev"], "no 'test' part"),
+    ],
+)
+def test_a_faulty_published_split_is_named(names, message):
+    with pytest.raises(ValueError, match=message):
+        split_votes(votes_for([text(i) for i in range(3)], part=names), part="part")
+
+
+def test_a_document_in_two_published_parts_is_refused():
+    with pytest.raises(ValueError, match="Document 0 has more than one 'part'"):
+        split_votes(votes_for([text(i) for i in range(3)]).assign(part=["train", "test"] * 3), part="part")
 
 
 def test_a_group_column_may_share_its_name_with_a_computed_one():
