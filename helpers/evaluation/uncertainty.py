@@ -6,7 +6,7 @@ from numpy.typing import ArrayLike
 
 from ..data.arrays import Floats, as_finite, as_labels, as_probabilities, require_same_length
 from ..labels.targets import vote_variance
-from ._inputs import require_aligned
+from ._inputs import binary_labels, require_aligned
 
 _OUTCOMES = ["true negative", "false negative", "false positive", "true positive"]
 
@@ -44,14 +44,15 @@ def review_curve(labels: ArrayLike, predictions: ArrayLike, uncertainty: ArrayLi
     There is a row for reviewing nothing and one for each distinct uncertainty, so tied documents go together.
     `reviewed` is the share of documents sent, and `errors_left` the number of wrong predictions not sent.
     Interpolating between two rows gives the mean result of breaking that tie at random.
+    `labels` may be what `majority_shares` gives, and a tied vote is then half an error.
     """
     require_aligned(labels=labels, predictions=predictions, uncertainty=uncertainty)
-    y, predicted = as_labels(labels, "labels"), as_labels(predictions, "predictions")
+    y, predicted = binary_labels(labels), as_labels(predictions, "predictions")
     doubt = as_finite(uncertainty, "uncertainty")
     require_same_length(labels=y, predictions=predicted, uncertainty=doubt)
     negated, level = np.unique(-doubt, return_inverse=True)
-    wrong = y != predicted
-    caught = np.bincount(level[wrong], minlength=len(negated)).cumsum()
+    wrong = np.abs(y - predicted)
+    caught = np.bincount(level, wrong).cumsum()
     return pd.DataFrame(
         {
             "cutoff": np.r_[np.inf, -negated],

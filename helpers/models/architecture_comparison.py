@@ -7,10 +7,12 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.metrics import f1_score, log_loss
+from numpy.typing import ArrayLike
+from sklearn.metrics import log_loss
 
 from ..data.arrays import Features
 from ..data.votes import validate_votes
+from ..labels.targets import majority_shares
 from ._vote_inputs import featurise, fit_features, text_documents
 from .multi_annotator import ARCHITECTURES, AnnotatorModel, MultiAnnotatorModel
 
@@ -23,16 +25,15 @@ _MODELS: dict[str, dict[str, Any]] = {
 def score_annotator_model(model: AnnotatorModel, votes: pd.DataFrame) -> dict[str, float]:
     """Score a fitted model on held-out votes in three ways.
 
-    `majority_f1` sets `predict` against each document's majority label (a tie is positive). `individual_f1`
-    and `individual_loss`, the cross-entropy in nats, set `predict_votes` against the votes, all pooled.
+    `majority_f1` sets `predict` against each document's majority label, and counts a tie as half of each
+    class. `individual_f1` and `individual_loss`, the cross-entropy in nats, set `predict_votes` against the
+    votes, all pooled.
     """
     votes = validate_votes(votes)
-    documents, p = text_documents(votes), model.predict_votes(votes)
+    texts, p = text_documents(votes)["text"], model.predict_votes(votes)
     return {
-        "majority_f1": float(
-            f1_score(documents["hard"], model.predict(documents["text"]), zero_division=np.nan)
-        ),
-        "individual_f1": float(f1_score(votes["label"], p >= 0.5, zero_division=np.nan)),
+        "majority_f1": _f1(majority_shares(votes), model.predict(texts)),
+        "individual_f1": _f1(votes["label"], p >= 0.5),
         "individual_loss": float(log_loss(votes["label"], p, labels=[0, 1])),
     }
 
@@ -74,3 +75,10 @@ def compare_architectures(
             cost = {"parameters": model.network_.size, "seconds": time.process_time() - started}
             rows.append({"model": name, "seed": seed} | score_annotator_model(model, validation) | cost)
     return pd.DataFrame(rows)
+
+
+def _f1(labels: ArrayLike, predictions: ArrayLike) -> float:
+    """F1, where a label may be a half. It is NaN if nothing is positive."""
+    y, flagged = np.asarray(labels, dtype=float), np.asarray(predictions, dtype=float)
+    total = y.sum() + flagged.sum()
+    return float(2 * y @ flagged / total) if total else np.nan

@@ -48,9 +48,10 @@ class AnnotatorModel(BaseEstimator):  # type: ignore[misc]
         return np.column_stack([1 - positive, positive])
 
     def predict(self, texts: Iterable[str]) -> Ints:
-        """Return the majority of the annotators' predicted votes, shape (N,). A tie is positive."""
-        shares = np.concatenate([self._average(p >= 0.5) for p in self._probabilities(texts)])
-        return (shares >= 0.5).astype(np.int64)
+        """Return the majority of the annotators' predicted votes, (N,). Their mean breaks a tie."""
+        means = [(self._average(p >= 0.5), self._average(p)) for p in self._probabilities(texts)]
+        shares, positive = np.hstack(means)
+        return (np.where(shares == 0.5, positive, shares) >= 0.5).astype(np.int64)
 
     def predict_votes(self, votes: pd.DataFrame) -> pd.Series:
         """Return, for each row of a vote table, the probability that its annotator votes 1 on its text.
@@ -99,12 +100,13 @@ class MultiAnnotatorModel(AnnotatorModel):
         hidden_layer: Whether a hidden layer stands between the encoder and the outputs. The paper has none:
             its head is one dense layer. Without it, multi-task and multi-label are the same network.
         dropout: The share of the encoder's units silenced at each training step and in `sample_proba`.
-        l2: The strength λ of the penalty on the weights.
+        l2: The strength λ of the penalty on the weights. Tune it: the default suits multi-task on the
+            default features, and one that is too strong leaves a model that predicts a constant.
         steps: The number of steps of Adam, each on all the votes.
         learning_rate: Adam's rate at the first step.
         class_weights: Whether to give both classes equal weight within each head. It raises recall of
             a rare class, and the probabilities no longer estimate how often annotators vote 1.
-        targets: What the baseline learns: majority labels (a tie is positive) or vote shares.
+        targets: What the baseline learns: the labels of `hard_targets`, or vote shares.
             The other architectures learn the votes themselves.
         seed: Chooses the starting weights and the dropout.
 
@@ -124,8 +126,8 @@ class MultiAnnotatorModel(AnnotatorModel):
         hidden: int = 8,
         hidden_layer: bool = True,
         dropout: float = 0.1,
-        l2: float = 0.003,
-        steps: int = 40,
+        l2: float = 0.006,
+        steps: int = 100,
         learning_rate: float = 0.05,
         class_weights: bool = False,
         targets: Literal["hard", "soft"] = "hard",

@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 from sklearn.feature_extraction.text import TfidfVectorizer
 
-from helpers import document_table, load_convabuse, split_votes
+from helpers import document_table, load_convabuse, majority_shares, split_votes
 from helpers.data.simulate import Annotator, simulate
 from helpers.evaluation.metrics import cross_entropy, f1
 from helpers.evaluation.thresholds import best_f1_threshold
@@ -43,6 +43,7 @@ MODELS = {
     "the paper's heads": ("shallow", {"hidden_layer": False}),
     "logistic, no names": ("linear", {"spread": 0}),
     "intercepts": ("linear", {}),
+    "deviations": ("deviations", {}),
 }
 
 
@@ -58,13 +59,17 @@ class Study:
 
     def tuned(self, name, votes=None, **fitting):
         kind, settings = MODELS[name]
-        make = InterceptModel
-        if kind != "linear":
-            make, settings = MultiAnnotatorModel, {"steps": 100, "seed": self.seed} | settings
+        make, tried = InterceptModel, "l2"
+        if (
+            kind == "deviations"
+        ):  # It keeps the middle penalty on the shared weights, to have three tries too.
+            settings, tried = {"l2": self.penalties["linear"][1]}, "weight_spread"
+        elif kind != "linear":
+            make, settings = MultiAnnotatorModel, {"seed": self.seed} | settings
         votes = self.train if votes is None else votes
         models = [
-            make(features=self.features, l2=l2, **settings).fit(votes, **fitting)
-            for l2 in self.penalties[kind]
+            make(features=self.features, **{tried: value}, **settings).fit(votes, **fitting)
+            for value in (self.penalties | {"deviations": (0.5, 1, 1.5)})[kind]
         ]
         return min(models, key=lambda model: vote_loss(model, self.tuning))
 
@@ -100,24 +105,26 @@ def convabuse():
 
 def score_heads(study):
     tuning, scored = document_table(study.tuning), document_table(study.scored)
+    tuning_labels, labels = majority_shares(study.tuning), majority_shares(study.scored)
     rows = {}
     for name in MODELS:
         model = study.tuned(name)
         p = model.predict_proba(scored["text"])[:, 1]
-        threshold = best_f1_threshold(tuning["hard"], model.predict_proba(tuning["text"])[:, 1]).threshold
+        threshold = best_f1_threshold(tuning_labels, model.predict_proba(tuning["text"])[:, 1]).threshold
         rows[name] = {
             "individual loss": vote_loss(model, study.scored),
-            "F1, heads vote": f1(scored["hard"], model.predict(scored["text"])),
-            "F1, mean at 0.5": f1(scored["hard"], p),
-            "F1, tuned": f1(scored["hard"], p, threshold=threshold),
+            "F1, heads vote": f1(labels, model.predict(scored["text"])),
+            "F1, mean at 0.5": f1(labels, p),
+            "F1, tuned": f1(labels, p, threshold=threshold),
             "1000 × penalty": 1000 * model.l2,
+            "weight_spread": getattr(model, "weight_spread", 0),
         }
     return pd.DataFrame(rows).T
 
 
 def score_crowd(study):
     clusters = cluster_annotators(study.train, 2, features=study.features)
-    models = {name: study.tuned(name) for name in ("soft baseline", "intercepts", "multi-task")}
+    models = {name: study.tuned(name) for name in ("soft baseline", "intercepts", "deviations", "multi-task")}
     models["two clusters"] = study.tuned("multi-task", heads=clusters)
     models["prolific only"] = study.tuned("multi-task", keep_prolific(study.train, min_votes=100))
     return pd.Series({name: vote_loss(model, study.scored) for name, model in models.items()}).to_frame(
@@ -154,7 +161,7 @@ def score_disputes(study):
     for name in ("multi-task", "multi-task, 40 steps"):
         heads = study.tuned(name).predict_heads(texts).to_numpy()
         measures |= {f"{name}: votes": head_variance(heads), f"{name}: probabilities": heads.var(axis=1)}
-    wrong = table["hard"] != hard.predict(texts)
+    wrong = abs(majority_shares(study.scored) - hard.predict(texts))
     rows = {
         name: {
             # A measure that never varies follows nothing.
@@ -181,8 +188,8 @@ def show(title, score, studies, control=None):
 
 def heads():
     for panel in reversed(PANELS):
-        show(panel, score_heads, (simulated(panel, seed) for seed in SEEDS), "intercepts")
-    show("ConvAbuse", score_heads, convabuse(), "intercepts")
+        show(panel, score_heads, (simulated(panel, seed) for seed in SEEDS), "deviations")
+    show("ConvAbuse", score_heads, convabuse(), "deviations")
 
 
 def crowds():

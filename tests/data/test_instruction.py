@@ -21,7 +21,7 @@ sys.meta_path.insert(0, WithoutTorch)
 NEEDS = {
     "helpers.load_yorsarc()": "SPLIT_DECISIONS_DATA",
     "helpers.load_convabuse()": "SPLIT_DECISIONS_DATA",
-    "import helpers.models.neural": "[neural]",
+    "import helpers.models.neural": "pip install torch",
 }
 
 

@@ -35,6 +35,11 @@ def test_review_takes_tied_documents_together():
     assert curve.to_numpy().tolist() == [[np.inf, 0, 3], [0.3, 0.5, 2], [0.1, 0.75, 1], [0, 1, 0]]
 
 
+@pytest.mark.parametrize("prediction", [0, 1])
+def test_a_tied_vote_is_half_an_error(prediction):
+    assert review_curve([0.5, 1], [prediction, 0], [0.2, 0.1])["errors_left"].tolist() == [1.5, 1, 0]
+
+
 def test_review_of_a_perfect_model():
     assert review_curve([1, 0], [1, 0], [0.1, 0.2])["errors_left"].tolist() == [0, 0, 0]
 

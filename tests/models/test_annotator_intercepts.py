@@ -40,6 +40,27 @@ def test_it_is_a_logistic_regression_with_a_column_per_annotator(votes):
     assert np.allclose(model.predict_votes(votes), oracle.predict_proba(inputs)[:, 1], atol=1e-4)
 
 
+@pytest.mark.parametrize("features", [WORDS, lambda texts: WORDS(texts).toarray()])
+def test_deviations_are_a_copy_of_the_features_for_each_annotator(votes, features):
+    X, who = WORDS(votes["text"]).toarray(), pd.get_dummies(votes["annotator"]).to_numpy()
+    inputs = np.hstack([X, who, *(0.3 * X * own[:, None] for own in who.T)])
+    oracle = LogisticRegression(C=1, tol=1e-10).fit(inputs, votes["label"])
+    model = InterceptModel(features=features, l2=1 / len(votes), spread=1, weight_spread=0.3).fit(votes)
+    assert np.allclose(model.predict_votes(votes), oracle.predict_proba(inputs)[:, 1], atol=1e-3)
+    assert np.allclose(model.deviations_.toarray().T.ravel(), 0.3 * oracle.coef_[0, 6:], atol=1e-2)
+
+
+def test_only_deviations_let_annotators_flag_different_texts():
+    flags = {"first": "rude", "second": "teasing"}
+    rows = [
+        (at, who, int(flags[who] == text), text) for at, text in enumerate([*SCORES] * 30) for who in flags
+    ]
+    votes = pd.DataFrame(rows, columns=["document", "annotator", "label", "text"])
+    plain, own = (InterceptModel(features=WORDS, weight_spread=sd).fit(votes) for sd in (0, 2))
+    assert np.allclose(*plain.predict_heads(SCORES).to_numpy().T, atol=1e-3)
+    assert ((own.predict_votes(votes) > 0.5) == votes["label"]).all()
+
+
 def test_spread_is_the_standard_deviation_of_the_prior(votes):
     model = InterceptModel(features=WORDS, l2=0.01, spread=0.1).fit(votes)
     pull = (votes["label"] - model.predict_votes(votes)).groupby(votes["annotator"]).sum()
@@ -55,7 +76,12 @@ def test_a_stranger_gets_the_average(votes):
 
 @pytest.mark.parametrize(
     ("settings", "message"),
-    [({"l2": 0}, "l2 is 0"), ({"spread": -1}, "spread is -1"), ({"spread": np.nan}, "spread")],
+    [
+        ({"l2": 0}, "l2 is 0"),
+        ({"spread": -1}, "spread is -1"),
+        ({"spread": np.nan}, "spread"),
+        ({"weight_spread": -1}, "weight_spread is -1"),
+    ],
 )
 def test_bad_settings(votes, settings, message):
     with pytest.raises(ValueError, match=message):

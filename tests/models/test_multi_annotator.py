@@ -1,6 +1,7 @@
 """The four models, their comparison and the remedies, on votes whose pattern is known."""
 
 import pickle
+from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -8,11 +9,12 @@ import pytest
 from sklearn.exceptions import NotFittedError
 from sklearn.feature_extraction.text import CountVectorizer
 
+from helpers.data.simulate import Annotator, simulate
 from helpers.models import multi_annotator
 from helpers.models.annotator_heads import cluster_annotators, keep_prolific
 from helpers.models.annotator_intercepts import InterceptModel
 from helpers.models.architecture_comparison import compare_architectures, score_annotator_model
-from helpers.models.multi_annotator import ARCHITECTURES, MultiAnnotatorModel
+from helpers.models.multi_annotator import ARCHITECTURES, MultiAnnotatorModel, fit_features
 
 TEXTS = ["kind", "rude", "teasing"]
 WORDS = CountVectorizer(vocabulary=TEXTS).transform
@@ -100,8 +102,32 @@ def test_a_shared_head_counts_for_each_of_its_annotators():
     assert model.predict(["teasing"]).tolist() == [0]
 
 
-def test_a_tie_of_heads_is_positive():
-    assert fit(votes=VOTES[VOTES["annotator"] != "A0"]).predict(["teasing"]).tolist() == [1]
+@pytest.mark.parametrize(("heads", "expected"), [([0.1, 0.6], 0), ([0.4, 0.9], 1), ([0.0, 0.6, 0.6], 1)])
+def test_the_mean_probability_decides_only_a_tie_of_heads(heads, expected, monkeypatch):
+    model = fit(votes=make_votes(annotators=len(heads)))
+    monkeypatch.setattr(model, "_run", lambda X: np.array([heads]))
+    assert model.predict(["teasing"]).tolist() == [expected]
+
+
+def test_majority_f1_counts_a_tie_as_half_of_each_class():
+    votes = pd.DataFrame(
+        {"document": [0, 0, 1, 1], "annotator": ["A0", "A1"] * 2, "label": [1, 1, 0, 1], "text": "rude"}
+    )
+    assert score_annotator_model(fit(), votes)["majority_f1"] == pytest.approx(2 * 1.5 / (1.5 + 2))
+
+
+def test_the_defaults_train_long_enough_to_learn_who_flags_what():
+    topics = [["trains", "roads", "flights"]] * 3 + [["water", "electricity", "internet"]] * 2
+    panel = [Annotator(perspective=dict.fromkeys(own, 2.5)) for own in topics]
+    votes = simulate(2500, seed=0, annotators=panel, votes_per_document=3).votes
+    train, held_out = votes[votes["document"] <= 2000], votes[votes["document"] > 2000]
+    transform = cache(fit_features(train))
+
+    def loss(**settings):
+        model = MultiAnnotatorModel(features=lambda texts: transform(tuple(texts)), **settings).fit(train)
+        return score_annotator_model(model, held_out)["individual_loss"]
+
+    assert loss() < min(loss(steps=40, l2=l2) for l2 in (0.002, 0.003, 0.006)) - 0.015
 
 
 def test_dropout_samples_vary_but_repeat_and_ignore_other_texts():

@@ -16,7 +16,7 @@ try:
     import transformers  # noqa: F401
 except ModuleNotFoundError as error:
     raise MissingExtraError(
-        f"Pretrained encoders need torch and transformers, and {error.name} is not installed. In the "
-        'folder that you installed split-decisions from, run: pip install -e ".[neural]"',
+        f"Pretrained encoders need the neural extra, and {error.name} is not installed. In this Python's "
+        'environment, run (in a notebook cell, with %pip): pip install torch "transformers>=5"',
         name=error.name,
     ) from None

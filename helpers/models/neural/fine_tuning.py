@@ -33,7 +33,7 @@ class FineTunedModel(MultiAnnotatorModel):
         architecture: "baseline" has one head. "multi-label" gives each annotator their own output,
             "multi-task" their own fully connected layer too, and "ensemble" their own encoder as well.
         encoder: A Hugging Face name or a folder, as for `load_encoder`.
-        targets: What the baseline learns: majority labels (a tie is positive) or vote shares.
+        targets: What the baseline learns: the labels of `hard_targets`, or vote shares.
             The other architectures learn the votes themselves.
         hidden_layer: Whether that fully connected layer is there. Without it a head is one dense layer, as
             in the paper of Davani and others, and multi-task is the same model as multi-label.
@@ -173,7 +173,7 @@ class FineTunedModel(MultiAnnotatorModel):
 
 
 def _base_logit(examples: pd.DataFrame) -> float:
-    """The log-odds of a positive target. An imaginary vote of each kind keeps it finite."""
+    """The log-odds of a positive target. A pseudo-count for each class keeps it finite."""
     return float(logit((examples["weight"] @ examples["target"] + 1) / (examples["weight"].sum() + 2)))
 
 

@@ -83,12 +83,16 @@ def _error_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield {"counts": n, "positives": rng.integers(n + 1), "predictions": rng.integers(2, size=30)}
 
 
-def _share(backed: np.ndarray, among: np.ndarray) -> float:
-    return float(backed[among].mean()) if among.any() else 0.0
+def _share(backed: np.ndarray, errors: np.ndarray) -> float:
+    return float(np.average(backed, weights=errors)) if errors.any() else 0.0
+
+
+def _errors(n: Ints, k: Ints, predictions: Ints) -> Floats:
+    return np.where(2 * k == n, 0.5, predictions != (2 * k > n))
 
 
 def _backed(n: Ints, k: Ints, predictions: Ints) -> float:
-    return _share((k > 0) & (k < n), predictions != (2 * k >= n))
+    return _share((k > 0) & (k < n), _errors(n, k, predictions))
 
 
 _backed_errors = Exercise("backed_errors", _backed, _error_cases)
@@ -96,17 +100,22 @@ _backed_errors = Exercise("backed_errors", _backed, _error_cases)
 
 @_backed_errors.mistake("You divide by the number of documents. Divide by the number of errors.")
 def _of_all_documents(n: Ints, k: Ints, predictions: Ints) -> float:
-    return _backed(n, k, predictions) * float(np.mean(predictions != (2 * k >= n)))
+    return _backed(n, k, predictions) * float(np.mean(_errors(n, k, predictions)))
 
 
 @_backed_errors.mistake("You look for a positive vote. A false negative is backed by a negative one.")
 def _any_positive(n: Ints, k: Ints, predictions: Ints) -> float:
-    return _share(k > 0, predictions != (2 * k >= n))
+    return _share(k > 0, _errors(n, k, predictions))
 
 
-@_backed_errors.mistake("You treat a tie as negative. Here its majority label is positive.")
+@_backed_errors.mistake("You treat a tie as negative. It is half an error, whatever the prediction.")
 def _ties_negative(n: Ints, k: Ints, predictions: Ints) -> float:
     return _share((k > 0) & (k < n), predictions != (2 * k > n))
+
+
+@_backed_errors.mistake("You treat a tie as positive. It is half an error, whatever the prediction.")
+def _ties_positive(n: Ints, k: Ints, predictions: Ints) -> float:
+    return _share((k > 0) & (k < n), predictions != (2 * k >= n))
 
 
 def _budget_cases(rng: np.random.Generator) -> Iterator[Case]:
