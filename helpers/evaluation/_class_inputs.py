@@ -7,7 +7,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from ..data.arrays import Floats, Ints, as_distributions, require_same_length
-from ..data.classes import named_classes
+from ..data.classes import in_votes_order, named_classes
 from ..data.wording import listed, quoted
 from ._inputs import labelled, require_aligned, targeted
 
@@ -48,7 +48,7 @@ def in_class_order(table: Any, classes: pd.Index, name: str) -> Floats:
                 "Give it one column for each class, named after it."
             )
         table = table.iloc[:, given.get_indexer(wanted)]
-    shares = as_distributions(table, name)
+    shares = as_distributions(in_votes_order(table), name)
     if shares.shape[1] != len(classes):
         raise ValueError(
             f"{name} has shape {shares.shape}, but there are {len(classes)} classes: {listed(classes)}. "
@@ -115,11 +115,13 @@ def class_targeted(targets: ArrayLike, probabilities: ArrayLike, scale: str = ""
 
 
 def _paired(targets: ArrayLike, probabilities: ArrayLike, name: str) -> tuple[Floats, Floats]:
-    s = as_distributions(targets, name)
+    s = as_distributions(in_votes_order(targets), name)
     if isinstance(targets, pd.DataFrame):
         p = in_class_order(probabilities, targets.columns, "probabilities")
     else:
-        p = in_class_order(np.asarray(probabilities), pd.RangeIndex(s.shape[1]), "probabilities")
+        p = in_class_order(
+            np.asarray(in_votes_order(probabilities)), pd.RangeIndex(s.shape[1]), "probabilities"
+        )
     require_same_length(**{name: s}, probabilities=p)
     return s, p
 

@@ -1,7 +1,7 @@
 """The text baseline for three or more classes: three softmax regressions, blended and calibrated."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import numpy as np
 import pandas as pd
@@ -11,7 +11,8 @@ from scipy.optimize import minimize
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
-from ..data.arrays import Features, Floats, as_distributions, as_finite, as_texts, require_same_length
+from ..data.arrays import Features, Floats, Ints, as_distributions, as_finite, as_texts, require_same_length
+from ..data.classes import sorted_columns
 from . import _views
 from ._fitting import lbfgs
 from ._views import BLEND_PULL, EVEN_BLEND, Member, Triple
@@ -50,10 +51,12 @@ class ClassBaseline(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         blend: For each view, the weight of its logits.
         calibration: Shape (2K + 1, K), or None for no correction. A document's blended logits, the square
             roots of their probabilities, and a 1 are multiplied by it, and the result is added to the logits.
+        order: For plain labels, which have no order but the alphabet's: the place in `classes_` of each
+            point of the scale and each column of `calibration`. Categories and columns give their own.
 
     Attributes:
         features_: The fitted `TextFeatures`.
-        classes_: The K classes, in the order of the columns of `predict_proba`.
+        classes_: The K classes, sorted as scikit-learn expects. The columns of `predict_proba` follow them.
     """
 
     def __init__(
@@ -63,16 +66,18 @@ class ClassBaseline(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         C: Triple = (_USUAL_C,) * 3,
         blend: Triple = EVEN_BLEND,
         calibration: Floats | None = None,
+        order: tuple[int, ...] | None = None,
     ) -> None:
         self.ordered = ordered
         self.C = C
         self.blend = blend
         self.calibration = calibration
+        self.order = order
 
     def fit(self, texts: Iterable[str], y: ArrayLike) -> Self:
         """Train on N texts and their targets: a DataFrame of shares with a column per class, or N labels."""
         _views.check_triples(self.C, self.blend)
-        problem = _Problem(texts, y, self.ordered)
+        problem = _Problem(texts, _in_order(y, self.order), self.ordered)
         shape = (2 * len(problem.classes) + 1, len(problem.classes))
         if self.calibration is not None and as_finite(self.calibration, "calibration", ndim=2).shape != shape:
             raise ValueError(f"calibration must have shape {shape} for these {shape[1]} classes, or be None.")
@@ -84,6 +89,10 @@ class ClassBaseline(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def decision_function(self, texts: Iterable[str]) -> Floats:
         """Return the logits of each text, shape (N, K)."""
+        return self._logits(texts)[:, np.argsort(self._ranks)]
+
+    def _logits(self, texts: Iterable[str]) -> Floats:
+        """The columns are in the votes' order, as the weights are."""
         check_is_fitted(self)
         scores = _views.project(self.features_, texts, self._weights) + self._biases
         logits: Floats = self._base + scores @ self._shapes
@@ -93,8 +102,8 @@ class ClassBaseline(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def predict_proba(self, texts: Iterable[str]) -> Floats:
         """Return the probability of each of `classes_`, shape (N, K)."""
-        logits = self.decision_function(texts)
-        return softmax(logits) if len(logits) else logits
+        logits = self._logits(texts)
+        return cast(Floats, sorted_columns(softmax(logits) if len(logits) else logits, self._ranks))
 
     def predict(self, texts: Iterable[str]) -> NDArray[Any]:
         """Return the most probable class of each text, shape (N,)."""
@@ -102,11 +111,21 @@ class ClassBaseline(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return np.asarray(self.classes_[best])
 
     def _combine(self, problem: "_Problem", members: list[Member]) -> Self:
-        self.features_, self.classes_ = problem.features, problem.classes.to_numpy()
+        self.features_ = problem.features
+        self._name_classes(problem.classes)
         self._base, self._shapes = problem.base, problem.shapes
         pairs = list(zip(self.blend, members, strict=True))
         self._weights = np.asarray(sum(weight * member.weights for weight, member in pairs))
         self._biases = sum(weight * member.bias for weight, member in pairs)
+        return self
+
+    def _name_classes(self, classes: pd.Index) -> None:
+        self._ranks: Ints
+        self._ranks, self.classes_ = pd.factorize(classes.to_numpy(), sort=True)
+
+    def _keep_order(self) -> Self:
+        """Put the order of the classes among the parameters, so that a clone has it."""
+        self.order = None if (np.diff(self._ranks) > 0).all() else tuple(self._ranks.tolist())
         return self
 
     def __sklearn_tags__(self) -> Any:
@@ -156,7 +175,7 @@ def _tune(problem: "_Problem", X: sparse.csr_array, held_y: ArrayLike) -> ClassB
     model = ClassBaseline(
         ordered=problem.ordered, C=(words, characters, contrast), blend=blend, calibration=calibration
     )
-    return model._combine(problem, members)
+    return model._combine(problem, members)._keep_order()
 
 
 class _Problem:
@@ -193,6 +212,19 @@ class _Problem:
         for C in Cs:
             weights, biases = regression.fit(1 / C, _views.ITERATIONS)
             yield Member(C, view.unscale(weights), biases)
+
+
+def _in_order(y: ArrayLike, order: tuple[int, ...] | None) -> Any:
+    """Give plain labels the order of a model's classes, which is lost in scikit-learn's cross-validation."""
+    if order is None or np.ndim(y) == 2 or isinstance(getattr(y, "dtype", None), pd.CategoricalDtype):
+        return y
+    labels = pd.Categorical(pd.Series(y))
+    if sorted(order) != list(range(len(labels.categories))):
+        raise ValueError(
+            f"order is {order}, but y has the classes {labels.categories.tolist()}. Pass y as a "
+            "pd.Categorical that lists every class in order."
+        )
+    return labels.reorder_categories(labels.categories[list(order)])
 
 
 def _shares(y: ArrayLike) -> tuple[Floats, pd.Index]:

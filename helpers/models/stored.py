@@ -14,6 +14,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from ..data.arrays import Floats, as_probabilities, as_texts
+from ..data.classes import in_votes_order
 from ..data.storage import require_version, write_atomically
 from .baseline import Baseline, TextBaseline
 from .class_baseline import ClassBaseline
@@ -61,12 +62,14 @@ class StoredModel:
 
     @property
     def classes_(self) -> NDArray[Any]:
-        """The classes, in the order of the columns of `predict_proba`."""
-        return self.baseline.classes_
+        """The classes in the votes' order, which is that of the columns of `predict_proba`."""
+        model = self.baseline
+        return model.classes_[model._ranks] if isinstance(model, ClassBaseline) else model.classes_
 
     def predict_proba(self, texts: Iterable[str]) -> Floats:
         """Return the probability of each class, shape (N, K)."""
-        return self.baseline.predict_proba([text[: self.longest_text] for text in as_texts(texts)])
+        cut = [text[: self.longest_text] for text in as_texts(texts)]
+        return np.asarray(in_votes_order(self.baseline.predict_proba(cut)))
 
     def predict(self, texts: Iterable[str]) -> NDArray[Any]:
         """Return each text's label, shape (N,)."""
@@ -91,7 +94,7 @@ class StoredModel:
             "format": _FORMAT,
             "version": _VERSION,
             "kind": type(model).__name__,
-            "parameters": model.get_params(),
+            "parameters": {name: value for name, value in model.get_params().items() if name != "order"},
             "classes": self.classes_,
             "threshold": self.threshold if self.binary else None,
             "longest_text": self.longest_text,
@@ -147,6 +150,9 @@ def _assemble(about: dict[str, Any], members: dict[str, bytes]) -> StoredModel:
         parameters["calibration"] = np.array(parameters["calibration"], dtype=float)
     model = kind(**parameters)
     model.features_, model.classes_ = TextFeatures.from_arrays(arrays), pd.Index(about["classes"]).to_numpy()
+    if isinstance(model, ClassBaseline):
+        model._name_classes(pd.Index(about["classes"]))
+        model._keep_order()
     for name in _WEIGHTS[kind]:
         setattr(model, name, arrays[name.strip("_")])
     words = None if about["top_words"] is None else pd.DataFrame(about["top_words"])

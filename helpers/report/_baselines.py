@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ..data.arrays import Floats, Ints
+from ..data.classes import in_votes_order
 from ..data.wording import listed
 from ..evaluation.intervals import score_models
 from ..evaluation.metrics import calibration_table, class_scores, cross_entropy, precision_recall_curve
@@ -57,7 +58,7 @@ def baselines_section(
     models = fit_soft_and_hard(*examples) if disputed else {"soft": fit_baseline(*examples)}
 
     def predict(name: Any, these: pd.Series) -> Floats:
-        probabilities = models[name].predict_proba(these)
+        probabilities: Floats = in_votes_order(models[name].predict_proba(these))
         return probabilities[:, 1] if study.encoded.binary else probabilities
 
     progress("Scoring on validation")

@@ -7,9 +7,12 @@ import pandas as pd
 import pytest
 from sklearn.base import clone
 from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import get_scorer, log_loss
+from sklearn.model_selection import KFold, cross_val_predict, cross_val_score
 
 from helpers.data.votes import binarise
-from helpers.evaluation.metrics import cross_entropy
+from helpers.evaluation.intervals import bootstrap
+from helpers.evaluation.metrics import cross_entropy, standard_scores
 from helpers.labels.targets import document_metadata, hard_targets, soft_targets
 from helpers.models import class_baseline
 from helpers.models.baseline import fit_baseline
@@ -59,8 +62,42 @@ def unordered():
     return relabelled(lambda labels: labels.cat.as_unordered())
 
 
-def test_it_predicts_every_class_in_the_tables_order(model):
-    assert model.classes_.tolist() == SCALE
+def by_name(model):
+    return pd.DataFrame(model.predict_proba(TEXTS), columns=model.classes_)[SCALE]
+
+
+@pytest.mark.parametrize("plain", [False, True])
+def test_scikit_learn_scores_it_alike_whatever_the_classes_are_called(model, plain):
+    def scores(fitted, names):
+        labels = hard_targets(TEST).cat.rename_categories(names)[:100]
+        X, y = TEXTS[:100], labels.tolist() if plain else labels
+        held_out = cross_val_predict(fitted, X, labels, cv=KFold(2), method="predict_proba")
+        return [
+            *(get_scorer(name)(fitted, X, y) for name in ("neg_log_loss", "roc_auc_ovr", "top_k_accuracy")),
+            *cross_val_score(fitted, X, y, cv=KFold(2), scoring="neg_log_loss"),
+            log_loss(y, held_out),
+        ]
+
+    lettered = relabelled(lambda labels: labels.cat.rename_categories(list("abcde")))
+    assert scores(model, SCALE) == pytest.approx(scores(lettered, list("abcde")))
+
+
+def test_the_metrics_still_read_its_array_by_class(model):
+    p, named, soft = model.predict_proba(TEXTS), by_name(model), soft_targets(TEST)
+    assert standard_scores(hard_targets(TEST), p, soft=soft) == standard_scores(
+        hard_targets(TEST), named, soft=soft
+    )
+    expected = cross_entropy(soft, named)
+    for same in (p, (p + p) / 2, p[:, :], pickle.loads(pickle.dumps(p)), p[:, list(model.order)]):
+        assert cross_entropy(soft, same) == cross_entropy(soft.to_numpy(), same) == pytest.approx(expected)
+    assert bootstrap(cross_entropy, soft, p, resamples=5) == bootstrap(
+        cross_entropy, soft, named, resamples=5
+    )
+    assert type(p.max()) is np.float64
+
+
+def test_it_predicts_every_class_in_sorted_order(model):
+    assert model.classes_.tolist() == sorted(SCALE)
     assert model.predict(["ban bat ben bet", "mun mut mon mot"]).tolist() == ["awful", "great"]
     assert model.predict_proba(["", "unseen 😀"]).sum(axis=1) == pytest.approx([1, 1])
     assert model.predict_proba([]).shape == (0, 5)
@@ -94,13 +131,11 @@ def test_hard_targets_are_the_median_in_both_parts():
 
 def test_reversing_a_scale_or_shuffling_classes_and_rows_changes_nothing(model, unordered):
     backwards = relabelled(lambda labels: labels.cat.reorder_categories(SCALE[::-1]))
-    np.testing.assert_allclose(backwards.predict_proba(TEXTS)[:, ::-1], model.predict_proba(TEXTS), atol=1e-3)
+    np.testing.assert_allclose(by_name(backwards), by_name(model), atol=1e-3)
     order = [3, 0, 4, 2, 1]
     shuffled = TRAIN["label"].cat.reorder_categories([SCALE[i] for i in order], ordered=False)
     other = fit_baseline(TRAIN.assign(label=shuffled)[::-1], VALIDATION)
-    np.testing.assert_allclose(
-        other.predict_proba(TEXTS), unordered.predict_proba(TEXTS)[:, order], atol=1e-3
-    )
+    np.testing.assert_allclose(by_name(other), by_name(unordered), atol=1e-3)
 
 
 @pytest.mark.parametrize("ordered", [True, False])
@@ -180,6 +215,7 @@ def test_the_constant_gives_no_class_a_share_of_zero():
         (lambda: ClassBaseline().fit(["a", "b"], ["x", None]), r"y\[1\] is missing"),
         (lambda: ClassBaseline().fit(["a", "b"], ["x", "y", "z"]), "same length"),
         (lambda: ClassBaseline(calibration=np.eye(3)).fit(list("abc"), list("xyz")), r"shape \(7, 3\)"),
+        (lambda: ClassBaseline(order=(1, 2, 0)).fit(list("ab"), list("xy")), "lists every class in order"),
         (lambda: ClassBaseline().predict_proba(["a"]), "not fitted"),
     ],
 )

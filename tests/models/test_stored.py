@@ -15,6 +15,7 @@ from sklearn.base import clone
 from helpers import fit_baseline, load_model
 from helpers.models import _views
 from helpers.models.baseline import TextBaseline
+from helpers.models.class_baseline import ClassBaseline
 from helpers.models.stored import StoredModel
 from helpers.models.words import top_words
 
@@ -69,6 +70,17 @@ def test_a_loaded_model_gives_the_very_same_probabilities(task, tmp_path):
     assert loaded.predict(CUES[:2]).tolist() == TASKS[task][:2]
     assert loaded.encode() == model.encode()
     assert clone(loaded.baseline).C == fitted(task).C
+
+
+def test_a_stored_model_keeps_the_order_of_the_votes_classes(tmp_path):
+    scale, texts = ["low", "mid", "high"], ["awful", "so so", "superb"] * 4
+    baseline = ClassBaseline(ordered=True).fit(texts, pd.Categorical(scale * 4, scale))
+    StoredModel(baseline).save(tmp_path / "model.npz")
+    loaded = load_model(tmp_path / "model.npz")
+    assert loaded.classes_.tolist() == loaded.predict(texts[:3]).tolist() == scale
+    assert loaded.predict_proba(texts[:3]).argmax(axis=1).tolist() == [0, 1, 2]
+    assert loaded.baseline.classes_.tolist() == sorted(scale)
+    assert loaded.baseline.predict(texts[:3]).tolist() == scale
 
 
 @pytest.mark.parametrize("task", TASKS)
