@@ -97,13 +97,15 @@ def final(
         Path | None,
         typer.Option(
             metavar="FILE",
-            help="Your model on parts/test.jsonl: `document`, and `probability` or a column for each class.",
+            help="Your model on parts/test.jsonl and, to tune its threshold, parts/validation.jsonl: "
+            "`document`, and `probability` or a column for each class.",
         ),
     ] = None,
     threshold: Annotated[
         float | None,
         typer.Option(
-            metavar="T", help="Two classes only. By default the baseline's own, or 0.5 with --predictions."
+            metavar="T",
+            help="Two classes only. By default the best on validation, or 0.5 with no validation rows.",
         ),
     ] = None,
     reuse: Annotated[
@@ -111,12 +113,13 @@ def final(
     ] = None,
 ) -> None:
     """Open the sealed test set, once, and add the result to the report."""
+    from ..report._final import for_terminal
     from ..report.folder import open_test_set
 
     _show_step("Scoring the test set")
     result = open_test_set(folder, predictions, threshold=threshold, reuse=reuse)
     shown = json.loads((folder.expanduser() / "report.json").read_bytes())["final"][result.opening - 1]
-    typer.echo("\n".join([repr(result), *map(printable, shown["verdicts"])]))
+    typer.echo(for_terminal(result, shown))
     typer.echo(f"The result is in {folder / 'report.html'}")
 
 

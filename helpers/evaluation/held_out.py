@@ -1,12 +1,12 @@
 """A model beside one annotator, both scored against the other votes on each document."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..data.arrays import Floats, Ints
-from ..data.votes import Votes, encode_votes
+from ..data.votes import EncodedVotes, Votes, encode_votes
 from ..labels.targets import hard_targets
 from . import _class_scoring, _scoring
 from ._class_inputs import class_labelled, refuse_threshold
@@ -19,7 +19,7 @@ class HeldOut:
     """Scores against the label that a document's other votes give.
 
     Attributes:
-        documents: How many have two votes or more. The rest take no part.
+        documents: How many have two planned votes or more. The rest take no part.
         annotator: The held-out vote's scores, by name.
         model: The model's, against the same labels.
         difference: The model's minus the annotator's, on the same resamples.
@@ -39,7 +39,7 @@ def held_out_annotator(
     A vote that is scored against a label that it helped to make looks better than it is. Every document
     counts once, a tie is shared between its classes, and nobody's name is needed. One vote is a decision and
     no probability, so the scores are precision, recall and F1, or with more classes accuracy and macro-F1,
-    and on a scale the mean absolute error.
+    and on a scale the mean absolute error. Reviewers' answers take no part.
 
     Args:
         votes: A vote table.
@@ -55,10 +55,11 @@ def held_out_annotator(
         refuse_threshold(threshold)
         p = class_labelled(hard_targets(encoded), probabilities).probabilities
         choice, middle = _class_scoring.most_probable(p), _class_scoring.medians(p)
-    compared = np.flatnonzero(encoded.counts.sum(axis=1) > 1)
+    counts = planned_counts(encoded)
+    compared = np.flatnonzero(counts.sum(axis=1) > 1)
     if not len(compared):
         raise ValueError("No document has two votes, so none can be held out.")
-    rows, held, label, weight = _cases(encoded.counts[compared], encoded.ordered)
+    rows, held, label, weight = _cases(counts[compared], encoded.ordered)
     rows, positions = compared[rows], encoded.positions
     sides = {
         side: (said, np.abs(positions[median] - positions[label]))
@@ -84,6 +85,13 @@ def held_out_annotator(
         side, name = key.split()
         by_side[side][name] = interval
     return HeldOut(len(compared), **by_side)
+
+
+def planned_counts(votes: EncodedVotes) -> Ints:
+    """Each document's votes for each class before any review. One that only reviewers saw has none."""
+    if not len(votes.from_review):
+        return votes.counts
+    return replace(votes, labels=votes.planned_labels).count(votes.planned_labels >= 0)
 
 
 def _cases(counts: Ints, ordered: bool) -> tuple[Ints, Ints, Ints, Floats]:

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from scipy.special import betainc, gammaln
 
 from ..data.arrays import Floats, Ints, as_distributions, as_probabilities
+from ..data.classes import in_votes_order
 from ..data.votes import EncodedVotes, Votes, encode_votes
 from ..data.wording import listed
 from ..labels.targets import hard_targets
@@ -161,7 +162,7 @@ def _aligned(probabilities: ArrayLike, votes: EncodedVotes) -> Floats:
     if np.ndim(probabilities) == 1 and votes.binary:
         positive = as_probabilities(probabilities, "probabilities")
         probabilities = np.column_stack([1 - positive, positive])
-    p = as_distributions(probabilities, "probabilities")
+    p = as_distributions(in_votes_order(probabilities), "probabilities")
     if p.shape != votes.counts.shape:
         raise ValueError(
             f"probabilities has the shape {p.shape}. It needs a row for each document and a column for "

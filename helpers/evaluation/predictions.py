@@ -14,7 +14,11 @@ _ROUNDING = 1e-4  # For each class, as when probabilities are saved with four de
 
 
 def read_predictions(
-    path: str | Path, documents: Iterable[str], classes: Iterable[object] | None = None
+    path: str | Path,
+    documents: Iterable[str],
+    classes: Iterable[object] | None = None,
+    *,
+    validation: Iterable[str] = (),
 ) -> pd.Series | pd.DataFrame:
     """Return the probabilities in a CSV, workbook or JSON Lines file, in the order of `documents`.
 
@@ -24,8 +28,10 @@ def read_predictions(
         documents: The ids that were to be predicted.
         classes: If given, the file has a column named after each class, and the result is a DataFrame of
             them. Otherwise it has the column `probability`, and the result is a Series.
+        validation: Ids that the file may hold too. Those that it does follow `documents` in the result.
     """
     path, wanted = Path(path).expanduser(), list(documents)
+    optional = pd.Index(list(validation))
     names = ["probability"] if classes is None else list(classes)
     needs = "'probability'" if classes is None else f"a column for each class: {listed(names)}"
     if not path.is_file() or not path.stat().st_size:
@@ -37,7 +43,7 @@ def read_predictions(
         raise ValueError(
             f"{path.name} has the columns {listed(table.columns)}. It needs 'document' and {needs}."
         )
-    ids = _ids(table["document"], wanted)
+    ids = _ids(table["document"], wanted, list(optional))
     columns = {}
     for name, header in zip(names, headers, strict=True):
         what = "the probability" if classes is None else f"the probability of {quoted(name)}"
@@ -55,6 +61,7 @@ def read_predictions(
             f"{path.name} has no prediction for {len(missing):,} of the {len(wanted):,} test documents: "
             f"{listed(missing, limit=3)}. Give each a row."
         )
+    wanted += list(optional[optional.isin(ids)])
     return values.loc[wanted, "probability"] if classes is None else values.loc[wanted]
 
 
@@ -74,14 +81,15 @@ def parse_share(cell: str, what: str) -> float:
     return number
 
 
-def _ids(cells: pd.Series, documents: list[str]) -> list[str]:
+def _ids(cells: pd.Series, test: list[str], validation: list[str]) -> list[str]:
+    documents, parts = test + validation, "test and validation" if validation else "test"
     known = {document.strip(): document for document in documents}
     if not cells.isin(list(known)).all():
         known |= {spreadsheet_cell(document).strip(): document for document in documents}
     for place, cell in cells.items():
         if cell not in known:
             raise ValueError(
-                f"{place}: the document {quoted(cell)} is unknown. Predict the test documents and no "
+                f"{place}: the document {quoted(cell)} is unknown. Predict the {parts} documents and no "
                 f"others, with their ids as text, such as {quoted(documents[0])}."
             )
     ids = cells.map(known)

@@ -79,11 +79,18 @@ class FinalResult:
             f"{k}: {v:.4g}" if isinstance(v, float) else f"{k}: {v}" for k, v in self.settings.items()
         ]
         width = max(map(len, self.scores))
-        scores = [f"{name:<{width}}  {score:.3f}" for name, score in self.scores.items()]
+        scores = [f"{name:<{width}}  {_shown(score)}" for name, score in self.scores.items()]
         replay = ["These scores are replayed from the record."] if self.replayed else []
         auroc = self.scores.get("auroc")
         remark = [_BELOW_CHANCE] if isinstance(auroc, Interval) and auroc.high < 0.5 else []
         return "\n".join([self.status, *replay, *map(printable, settings + scores), *remark])
+
+
+def _shown(score: Interval | float) -> str:
+    """A dash for no score, and the estimate alone if its interval was withheld or has no width."""
+    if not isinstance(score, Interval):
+        return "–" if math.isnan(score) else f"{score:.3f}"
+    return f"{score:.3f}" if score.low < score.high else _shown(score.estimate)
 
 
 def _plain(value: object, name: str) -> Any:

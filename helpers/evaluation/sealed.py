@@ -3,7 +3,7 @@
 It guards against accidents, not cheats: whoever holds the votes or can delete the record can get round it.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -14,12 +14,15 @@ from ..data.arrays import as_finite, as_texts
 from ..data.storage import digest
 from ..data.votes import validate_and_encode
 from ..data.wording import listed
-from ..labels.targets import document_table, soft_targets, vote_counts
+from ..labels.targets import document_table, majority_shares, soft_targets, vote_counts
 from ..leakage.groups import document_groups
 from ._class_inputs import in_class_order, refuse_threshold
 from ._inputs import as_share
 from .intervals import Interval, score_intervals
 from .record import FinalResult, SealedRecord
+
+WITH_REPEATS = "_with_repeats"
+"""Ends the name of a score that counts the documents which repeat a training text."""
 
 
 class SealedTestSet:
@@ -31,9 +34,18 @@ class SealedTestSet:
         path: The record's file. Keep it for as long as the test set is in use.
         groups: A group id for each document, indexed by document, for the bootstrap. By default
             near-duplicates and documents that share a `group` go together.
+        repeated: The ids of the documents that repeat a training text. Unless that is all of them, the
+            scores leave them out, and each has a twin such as `f1_with_repeats` that counts them.
     """
 
-    def __init__(self, votes: pd.DataFrame, path: str | Path, *, groups: pd.Series | None = None) -> None:
+    def __init__(
+        self,
+        votes: pd.DataFrame,
+        path: str | Path,
+        *,
+        groups: pd.Series | None = None,
+        repeated: Iterable[Any] = (),
+    ) -> None:
         self._votes, self._encoded = validate_and_encode(votes)
         # A fixed order makes the bootstrap, and so the recorded interval, the same in any row order.
         documents = document_table(self._votes, encoded=self._encoded)
@@ -41,6 +53,10 @@ class SealedTestSet:
         self._groups = None if groups is None else groups.reindex(self._documents.index)
         if self._groups is not None and self._groups.isna().any():
             raise ValueError(f"groups has no id for document {self._groups.isna().idxmax()!r}. Give it one.")
+        names, repeats = self._documents.index.map(str), [str(document) for document in repeated]
+        if unknown := sorted(set(repeats) - set(names)):
+            raise ValueError(f"repeated has {listed(unknown, limit=3)}. Pass ids of test documents only.")
+        self._new = self._documents.index[~names.isin(repeats)]
         self._record = SealedRecord(dict(zip(self._documents.index, self._cases(), strict=True)), path)
 
     def __repr__(self) -> str:
@@ -88,15 +104,22 @@ class SealedTestSet:
             predictions = _class_predictions(probabilities, self._encoded.classes)
 
         def score() -> dict[str, Interval]:
-            ids, by_id = self._documents.index, {str(d): p for d, p in predictions.items()}
+            by_id = {str(d): p for d, p in predictions.items()}
             groups = document_groups(self._votes)["group"] if self._groups is None else self._groups
-            return score_intervals(
-                self._documents["hard"],
-                np.array([by_id[str(document)] for document in ids]),
-                soft=soft_targets(self._encoded).loc[ids],
-                threshold=threshold,
-                groups=pd.factorize(groups.loc[ids])[0],
-            )
+
+            def among(ids: pd.Index) -> dict[str, Interval]:
+                return score_intervals(
+                    majority_shares(self._encoded).loc[ids],
+                    np.array([by_id[str(document)] for document in ids]),
+                    soft=soft_targets(self._encoded).loc[ids],
+                    threshold=threshold,
+                    groups=pd.factorize(groups.loc[ids])[0],
+                )
+
+            whole = among(self._documents.index)
+            if len(self._new) in (0, len(self._documents)):
+                return whole
+            return among(self._new) | {name + WITH_REPEATS: one for name, one in whole.items()}
 
         return self._record.open(predictions, score, settings=settings, reuse=reuse)
 

@@ -51,10 +51,14 @@ def hard_targets(votes: Votes, *, ties: Ties = "draw", rule: Rule | None = None)
 def majority_shares(votes: Votes, *, rule: Rule | None = None) -> pd.Series | pd.DataFrame:
     """Return the labels to score against: 1 for a document's label, and in a tie equal parts for each class.
 
-    It has the shape of `soft_targets`, so with two classes it is 0, 1, or 0.5 for a tie.
+    It has the shape of `soft_targets`, so with two classes it is 0, 1, or 0.5 for a tie. On a scale its
+    columns are ordered categories, which tells the metrics to measure distances.
     """
     encoded = encode_votes(votes)
-    return _as_shares(encoded, leading_classes(encoded, rule), "majority")
+    shares = _as_shares(encoded, leading_classes(encoded, rule), "majority")
+    if encoded.ordered and isinstance(shares, pd.DataFrame):
+        shares.columns = pd.CategoricalIndex(encoded.classes, categories=encoded.classes, ordered=True)
+    return shares
 
 
 def count_ties(votes: Votes, *, rule: Rule | None = None) -> int:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..data.arrays import Floats, Ints
+from ..data.arrays import Floats
 from ..data.classes import in_votes_order
 from ..data.wording import listed
 from ..evaluation.intervals import score_models
@@ -18,14 +18,15 @@ from ..leakage.splits import Split
 from ..models.baseline import TextBaseline, fit_baseline, fit_soft_and_hard
 from ..models.class_baseline import ClassBaseline
 from ..models.words import top_words
-from ._controls import Cases, Controls, as_data, compare
+from ._controls import MIN_OF_A_CLASS, Controls, as_data, compare
+from ._scores import on_new_texts
 from ._study import Study
 from .audit import document_traits
 
 # The most documents and characters that the baseline takes from a part. They bound time and memory.
 _CAPS = {"train": (30_000, 4_000_000), "validation": (10_000, 1_500_000)}
 _LONGEST_TEXT = 20_000  # No more is read of a text, so that one cannot crowd out the others.
-_FEWEST_OF_A_CLASS = {"train": 5, "validation": 3}
+_FEWEST_OF_A_CLASS = {"train": 5, "validation": MIN_OF_A_CLASS}
 _MOST_SLICES = 6
 _MOST_WAYS_TO_SLICE = 6
 _CURVE_POINTS = 200
@@ -47,12 +48,13 @@ def baselines_section(
         return {"absent": "The votes have no text to learn from. If the file has some, pass --text."}, None
     part, texts = split.assignment["part"], study.documents["text"].str[:_LONGEST_TEXT]
     train, held = (study.documents.loc[_capped(texts[part == name], *cap)] for name, cap in _CAPS.items())
-    for name, documents in (("train", train), ("validation", held)):
+    chosen = held[held.index.isin(controls.tuned_on.index)]
+    for name, documents in (("train", train), ("validation", chosen)):
         if reason := _too_few(study, name, documents):
             return {"absent": reason}, None
 
-    disputed = train["disagreement"].any() or held["disagreement"].any()
-    examples = [_votes_on(study.votes, texts[documents.index]) for documents in (train, held)]
+    disputed = train["disagreement"].any() or chosen["disagreement"].any()
+    examples = [_votes_on(study.votes, texts[documents.index]) for documents in (train, chosen)]
     progress(f"Fitting the baseline to {len(train):,} documents")
     # Both are tuned and calibrated on validation's vote shares, so they differ only in what they train on.
     models = fit_soft_and_hard(*examples) if disputed else {"soft": fit_baseline(*examples)}
@@ -66,9 +68,10 @@ def baselines_section(
     section = {
         "trained_on": len(train),
         "validated_on": len(held),
+        "tuned_on": len(chosen),
         "longest_text": _LONGEST_TEXT,
         "texts_cut": (study.documents["text"].str.len() > _LONGEST_TEXT).sum(),
-        **_comparison(study, held, predicted, controls, split.assignment["group"].loc[held.index].to_numpy()),
+        **_comparison(study, held, predicted, controls, split.assignment["group"]),
     }
     section["top_words"] = top_words(models[section["frozen"]], texts[train.index])
     return section, Frozen(models[section["frozen"]], predict(section["frozen"], texts[part == "test"]))
@@ -103,30 +106,35 @@ def _votes_on(votes: pd.DataFrame, texts: pd.Series) -> pd.DataFrame:
 
 
 def _comparison(
-    study: Study, held: pd.DataFrame, predicted: dict[str, Floats], controls: Controls, groups: Ints
+    study: Study, held: pd.DataFrame, on_all: dict[str, Floats], controls: Controls, group: pd.Series
 ) -> dict[str, Any]:
-    hard, soft, binary = held["hard"], study.soft.loc[held.index], study.encoded.binary
+    """Only `comparison` has the validation documents that the choices leave out."""
+    counted = held.index.isin(controls.tuned_on.index)
+    chosen, predicted = held[counted], {name: p[counted] for name, p in on_all.items()}
+    labels, soft = controls.tuned_on.loc[chosen.index], study.soft.loc[chosen.index]
+    groups, binary = pd.factorize(group[chosen.index])[0], study.encoded.binary
     thresholds = {
-        name: best_f1_threshold(hard, p).threshold if binary else None for name, p in predicted.items()
+        name: best_f1_threshold(labels, p).threshold if binary else None for name, p in predicted.items()
     }
     frozen = min(predicted, key=lambda name: cross_entropy(soft, predicted[name]))
     p, threshold = predicted[frozen], thresholds[frozen]
-    counts = study.encoded.counts[study.documents.index.get_indexer(held.index)]
-    cases = Cases(counts, groups, study.classes, study.encoded.ordered)
-    comparison = compare(cases, p, threshold, controls.on(held.index))
+    votes = study.encoded.select(study.documents.index.isin(held.index)[study.encoded.document_codes])
+    comparison = compare(
+        votes, group[held.index].to_numpy(), on_all[frozen], threshold, controls.on(held.index)
+    )
     scores, gaps = score_models(
-        hard, [(predicted[n], thresholds[n]) for n in predicted], soft=soft, groups=groups
+        labels, [(predicted[n], thresholds[n]) for n in predicted], soft=soft, groups=groups
     )
     models = {
         name: {
             "threshold": thresholds[name],
             "scores": as_data(its_scores),
-            "calibration": calibration_table(soft, one, bins=5 if len(held) < 300 else 10),
+            "calibration": calibration_table(soft, one, bins=5 if len(chosen) < 300 else 10),
         }
         for (name, one), its_scores in zip(predicted.items(), scores, strict=True)
     }
-    slices = slice_scores(hard, p, _slices(held), soft=soft, threshold=threshold, groups=groups)
-    first_way, constant = slices.loc["the votes"], comparison["constant"]
+    slices = slice_scores(labels, p, _slices(chosen), soft=soft, threshold=threshold, groups=groups)
+    first_way, constant = slices.loc["the votes"], on_new_texts(comparison)["constant"]
     return {
         "models": models,
         "comparison": comparison,
@@ -137,22 +145,22 @@ def _comparison(
         "base_rate_cross_entropy": constant["scores"]["cross_entropy"]["estimate"],
         "frozen_minus_base_rate": constant["difference"]["cross_entropy"],
         "error_rate": np.average(first_way["error_rate"], weights=first_way["documents"]),
-        **(_trade_off(hard, p) if binary else _by_class(study, hard, p)),
+        **(_trade_off(labels, p) if binary else _by_class(study, labels, p)),
         "slices": slices.reset_index(),
     }
 
 
-def _trade_off(hard: pd.Series, p: Floats) -> dict[str, Any]:
-    curve = precision_recall_curve(hard, p)
+def _trade_off(labels: pd.Series | pd.DataFrame, p: Floats) -> dict[str, Any]:
+    curve = precision_recall_curve(labels, p)
     shown = np.unique(np.linspace(0, len(curve) - 1, _CURVE_POINTS).astype(int))
     return {
-        "always_positive_f1": 2 * hard.sum() / (hard.sum() + len(hard)),
+        "always_positive_f1": 2 * labels.sum() / (labels.sum() + len(labels)),
         "precision_recall": curve.iloc[shown][["recall", "precision"]],
     }
 
 
-def _by_class(study: Study, hard: pd.Series, p: Floats) -> dict[str, Any]:
-    return {"by_class": class_scores(hard, p).set_axis(study.classes).reset_index(names="class")}
+def _by_class(study: Study, labels: pd.Series | pd.DataFrame, p: Floats) -> dict[str, Any]:
+    return {"by_class": class_scores(labels, p).set_axis(study.classes).reset_index(names="class")}
 
 
 def _slices(held: pd.DataFrame) -> pd.DataFrame:

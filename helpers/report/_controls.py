@@ -1,6 +1,6 @@
 """What a model has to beat: a constant, the best rule that reads no text, and one annotator."""
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from typing import Any
 
 import numpy as np
@@ -9,62 +9,51 @@ from scipy import sparse
 
 from ..data.arrays import Floats, Ints
 from ..data.votes import EncodedVotes
-from ..evaluation.held_out import held_out_annotator
+from ..evaluation.held_out import held_out_annotator, planned_counts
 from ..evaluation.intervals import Interval, score_models
 from ..evaluation.metrics import cross_entropy
 from ..evaluation.thresholds import best_f1_threshold
-from ..labels.targets import hard_targets, soft_targets
+from ..labels.targets import majority_shares, soft_targets
 from ..models.class_baseline import class_shares
 from ._study import Study
 
 # How many imaginary documents with the constant's shares join each value's own. Validation chooses.
 _PULLS = (1, 4, 16, 64)
+MIN_OF_A_CLASS = 3
+"""Validation documents in each of two classes that it takes to choose anything."""
 
 Predictions = dict[str, Any]
 """The controls on some documents, in a form that JSON can hold.
 
 `constant` and `rule` each have a `table` with a row of probabilities for each value, the `rows` that the
 documents take, and a `threshold`. `rule` has its `column` too, or is None. `repeated` says which documents
-have a training text.
+have a training text. With two classes, `tuned_on` has the label of each validation document that chose the
+thresholds, by id.
 """
 
 
 @dataclass(frozen=True)
-class Cases:
-    """Held-out documents: their votes for each class, shape (N, K), and their groups."""
-
-    counts: Ints
-    groups: Ints
-    classes: list[Any]
-    ordered: bool
-
-    @property
-    def votes(self) -> EncodedVotes:
-        """The votes, with no names: who cast each makes no difference to a score."""
-        rows, labels = np.divmod(
-            np.repeat(np.arange(self.counts.size), self.counts.ravel()), len(self.classes)
-        )
-        documents, nobody = pd.RangeIndex(len(self.counts)), np.empty(0, dtype=np.int64)
-        return EncodedVotes(
-            documents, pd.Index([]), rows, nobody, labels, pd.Index(self.classes), self.ordered
-        )
-
-
-@dataclass(frozen=True)
 class Controls:
-    """The constant and the rule, learned on the training part, with their predictions for every document."""
+    """The constant and the rule, learned on the training part, with their predictions for every document.
+
+    `tuned_on` has the `majority_shares` of the validation documents that make every choice, for the models
+    too: those with new texts, unless they are too few.
+    """
 
     documents: pd.Index
     constant: dict[str, Any]
     rule: dict[str, Any] | None
     repeated: np.ndarray
+    tuned_on: pd.Series | pd.DataFrame
 
     @classmethod
     def fit(cls, study: Study, part: pd.Series, repeated: pd.Series) -> "Controls":
         """As for the baseline, validation chooses the rule's column, its smoothing and its threshold."""
-        part = part.reindex(study.documents.index)
+        part, repeats = part.reindex(study.documents.index), repeated[study.documents.index].to_numpy()
         train, held = (part == "train").to_numpy(), (part == "validation").to_numpy()
-        soft, hard = study.soft.to_numpy(), study.documents["hard"][held]
+        if sorted(study.class_sizes(study.documents[held & ~repeats]))[-2] >= MIN_OF_A_CLASS:
+            held = held & ~repeats
+        soft, labels = study.soft.to_numpy(), majority_shares(study.encoded)[held]
         usual = soft[train].mean() if study.encoded.binary else class_shares(soft[train])
         # At a threshold of 0 the constant calls everything positive, which is its best F1.
         threshold = 0.0 if study.encoded.binary else None
@@ -83,10 +72,10 @@ class Controls:
                 if (loss := cross_entropy(soft[held], table[rows[held]])) < least:
                     rule, least = {"column": str(column), "table": table, "rows": rows}, loss
         if rule:
-            if study.encoded.binary and hard.any():
-                threshold = best_f1_threshold(hard, rule["table"][rule["rows"][held]]).threshold
+            if study.encoded.binary and labels.any():
+                threshold = best_f1_threshold(labels, rule["table"][rule["rows"][held]]).threshold
             rule["threshold"] = threshold
-        return cls(part.index, constant, rule, repeated.reindex(part.index).to_numpy())
+        return cls(part.index, constant, rule, repeats, labels)
 
     def on(self, documents: pd.Index) -> Predictions:
         """Their predictions for these documents, in this order."""
@@ -100,23 +89,39 @@ class Controls:
             "constant": narrowed(self.constant),
             "rule": self.rule and narrowed(self.rule),
             "repeated": self.repeated[chosen].tolist(),
+            "tuned_on": self.tuned_on.to_dict() if self.tuned_on.ndim == 1 else None,
         }
 
 
 def compare(
-    cases: Cases, probabilities: Floats, threshold: float | None, controls: Predictions | None
+    votes: EncodedVotes,
+    groups: Ints,
+    probabilities: Floats,
+    threshold: float | None,
+    controls: Predictions | None,
+    *,
+    tuned: bool = True,
 ) -> dict[str, Any]:
-    """A model's scores beside the controls': on all the cases, and with and without repeated texts."""
+    """A model's scores beside the controls': on all the documents, and on new and repeated texts apart.
+
+    If the model's threshold was `tuned` on validation, each control has its own tuned one. Otherwise all are
+    cut at the model's.
+    """
     repeated = np.array(controls["repeated"] if controls else [False] * len(probabilities))
 
     def among(chosen: np.ndarray) -> dict[str, Any]:
-        these = replace(cases, counts=cases.counts[chosen], groups=cases.groups[chosen])
         rivals = {
-            name: {**control, "probabilities": np.array(control["table"])[control["rows"]][chosen]}
+            name: {
+                "column": control.get("column"),
+                "probabilities": np.array(control["table"])[control["rows"]][chosen],
+                "threshold": control["threshold"] if tuned else threshold,
+            }
             for name in ("constant", "rule")
             if controls and (control := controls[name])
         }
-        return _beside(these, probabilities[chosen], threshold, rivals)
+        # Groups are numbered as the sealed test set numbers them, so that both draw the same resamples.
+        these = votes.select(chosen[votes.document_codes]), pd.factorize(groups[chosen])[0]
+        return _beside(*these, probabilities[chosen], threshold, rivals) | {"tuned": tuned}
 
     return among(np.ones_like(repeated)) | {
         "new_texts": among(~repeated) if repeated.any() and not repeated.all() else None,
@@ -125,16 +130,16 @@ def compare(
 
 
 def _beside(
-    cases: Cases, p: Floats, threshold: float | None, rivals: dict[str, dict[str, Any]]
+    votes: EncodedVotes, groups: Ints, p: Floats, threshold: float | None, rivals: dict[str, dict[str, Any]]
 ) -> dict[str, Any]:
-    votes, groups = cases.votes, cases.groups
-    hard, soft = hard_targets(votes), soft_targets(votes)
+    labels = majority_shares(votes)
     models = [(p, threshold), *((rival["probabilities"], rival["threshold"]) for rival in rivals.values())]
-    (ours, *theirs), gaps = score_models(hard, models, soft=soft, groups=groups)
-    labels = votes.classes.get_indexer(hard)
+    (ours, *theirs), gaps = score_models(labels, models, soft=soft_targets(votes), groups=groups)
+    by_class = np.column_stack([1 - labels, labels]) if votes.binary else labels.to_numpy()
 
     def extent(chosen: np.ndarray | slice) -> dict[str, Any]:
-        sizes = np.bincount(labels[chosen], minlength=len(votes.classes))
+        # Ties leave parts of documents. Rounding the running total keeps the sum right.
+        sizes = np.diff(by_class[chosen].sum(axis=0).cumsum().round().astype(int), prepend=0)
         return {
             "documents": sizes.sum(),
             "groups": len(np.unique(groups[chosen])),
@@ -149,11 +154,12 @@ def _beside(
     }
     for (name, rival), scores, gap in zip(rivals.items(), theirs, gaps, strict=True):
         comparison[name] = {
-            "column": rival.get("column"),
+            "column": rival["column"],
+            "threshold": rival["threshold"],
             "scores": as_data(scores),
             "difference": as_data(gap),
         }
-    if (twice := cases.counts.sum(axis=1) > 1).any():
+    if (twice := planned_counts(votes).sum(axis=1) > 1).any():
         held = held_out_annotator(votes, p, threshold=threshold, groups=groups)
         sides = {"scores": held.annotator, "model": held.model, "difference": held.difference}
         comparison["annotator"] = extent(twice) | {side: as_data(scores) for side, scores in sides.items()}

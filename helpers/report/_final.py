@@ -1,35 +1,20 @@
-"""The final evaluation's part of the report: the controls beside it, and what follows from them."""
+"""The final evaluation as the report and the terminal show it."""
 
-from dataclasses import asdict
+import math
+from dataclasses import asdict, replace
 from typing import Any
 
-import numpy as np
-import pandas as pd
-
+from ..data.terminal import printable
+from ..data.wording import counted
 from ..evaluation.record import FinalResult
-from ._controls import Cases, compare
+from ..evaluation.sealed import WITH_REPEATS
 from ._finding import Report
 from ._findings import ranked
 from ._findings.scores import final as final_findings
-from ._opened import vote_counts
-from ._plain import plain
+from ._scores import on_new_texts
 from ._state import State
+from ._thin import thin_scores
 from ._verdicts import verdicts
-
-
-def with_comparison(state: State, result: FinalResult, probabilities: Any) -> dict[str, dict[str, Any]]:
-    """The state's comparisons, with one for this opening. One that had its controls is never made again."""
-    opening = str(result.opening)
-    if state.comparisons.get(opening, {}).get("constant"):
-        return state.comparisons
-    ids, classes = state.test["document"], state.report["classes"]
-    if state.binary:
-        p = pd.Series(probabilities).rename(index=str)[ids]
-    else:
-        p = probabilities.rename(index=str, columns=str).loc[ids, [str(name) for name in classes]]
-    cases = Cases(vote_counts(state.test), np.array(state.test["group"]), classes, state.report["ordered"])
-    comparison = compare(cases, p.to_numpy(dtype=float), result.settings.get("threshold"), state.controls)
-    return state.comparisons | {opening: plain(comparison)}
 
 
 def with_final(state: State, results: list[FinalResult]) -> Report:
@@ -47,3 +32,23 @@ def with_final(state: State, results: list[FinalResult]) -> Report:
         )
     report = state.report | {"final": final}
     return report | {"findings": ranked([*map(asdict, final_findings(report)), *report["findings"]])}
+
+
+def for_terminal(result: FinalResult, opening: dict[str, Any]) -> str:
+    """The recorded scores, without what the page withholds. `opening` is their entry in report.json."""
+    scores = {name: one for name, one in result.scores.items() if not name.endswith(WITH_REPEATS)}
+    comparison, notes = opening["comparison"], []
+    if comparison and comparison["constant"]:  # Without controls, the page too shows all that was recorded.
+        if len(scores) < len(result.scores):
+            comparison = on_new_texts(comparison)
+            notes = [
+                f"These scores are on the {counted(comparison['documents'], 'document')} with new texts."
+            ]
+        thin = thin_scores(comparison)
+        if not thin.intervals:
+            scores = {name: replace(one, low=math.nan, high=math.nan) for name, one in scores.items()}
+        scores |= {name: math.nan for name in scores if name in thin.scores}
+        notes += thin.why
+        if not comparison.get("tuned", True):
+            notes.append("The threshold was not tuned on this folder's validation, so the controls share it.")
+    return "\n".join([repr(replace(result, scores=scores)), *notes, *map(printable, opening["verdicts"])])

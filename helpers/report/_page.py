@@ -19,7 +19,7 @@ from ..evaluation.thresholds import OperatingPoint
 from . import _levels, _thin
 from ._direction import isolate, settle
 from ._outliers import outlying
-from ._scores import SCORES, Definitions, capitalised, number
+from ._scores import SCORES, Definitions, capitalised, final_scores, number, on_new_texts
 from ._summary import summary
 from ._verdicts import verdicts
 from .evaluation_plots import plot_precision_recall, plot_reliability
@@ -53,6 +53,7 @@ def render_page(report: _Report) -> str:
     pages.filters |= {"number": number, "counted": counted, "listed": listed, "isolate": isolate}
     pages.filters |= {"capitalised": capitalised, "defining": Definitions()}
     pages.globals |= {"thin": _thin, "levels": _levels, "known_scores": SCORES, "judge": verdicts}
+    pages.globals |= {"on_new_texts": on_new_texts, "final_scores": final_scores}
     unusual = outlying(report["annotator_table"])
     annotators = {row["annotator"]: row for row in (*_varied(unusual), *report["annotator_table"])}
     return pages.get_template("report.html").render(

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
+from ..evaluation.sealed import WITH_REPEATS
 from ._thin import has_interval
 
 
@@ -82,6 +83,21 @@ def with_interval(score: Mapping[str, Any], spec: str = ".3f", *, ends: bool = T
 def headline(scores: Mapping[str, Any]) -> str:
     """The one score of decisions to quote: F1 for two classes, the error on a scale, and else accuracy."""
     return next(key for key in ("f1", "mean_absolute_error", "accuracy") if key in scores)
+
+
+def on_new_texts(comparison: Mapping[str, Any]) -> Mapping[str, Any]:
+    """The part of a comparison that counts: a repeated text tests a model's memory and not its reading."""
+    return comparison.get("new_texts") or comparison
+
+
+def final_scores(opening: Mapping[str, Any]) -> tuple[Mapping[str, Any], Mapping[str, Any] | None]:
+    """An opening's scores on new texts, and, if there are any repeated texts to add, with those."""
+    scores, comparison = opening["scores"], opening["comparison"]
+    if twins := {name: scores[name + WITH_REPEATS] for name in scores if name + WITH_REPEATS in scores}:
+        return {name: scores[name] for name in twins}, twins
+    if comparison and comparison["new_texts"]:  # An earlier release recorded only the scores with repeats.
+        return comparison["new_texts"]["scores"], scores
+    return scores, None
 
 
 def capitalised(words: str) -> str:

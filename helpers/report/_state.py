@@ -43,6 +43,8 @@ class State:
         models: What each opening of the test set scored, by the opening's number.
         controls: What the controls predict for the test part. None in a folder from an earlier release.
         comparisons: Each opening's scores beside the controls', by the opening's number.
+        answers: The test votes that reviewers cast, which win ties. Each is a row of `test`, a class, and the
+            class of the planned vote that it replaced or else −1.
     """
 
     report: dict[str, Any]
@@ -53,6 +55,7 @@ class State:
     models: dict[str, str]
     controls: dict[str, Any] | None = None
     comparisons: dict[str, dict[str, Any]] = field(default_factory=dict)
+    answers: list[list[int]] = field(default_factory=list)
 
     @property
     def binary(self) -> bool:

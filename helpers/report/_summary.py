@@ -1,9 +1,12 @@
 """The three sentences that open the page, for a colleague who reads nothing else."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from ..data.wording import counted, listed
 from ._finding import Report
 from ._levels import agreement_level
-from ._scores import SCORES, headline, number, with_interval
+from ._scores import SCORES, final_scores, headline, number, on_new_texts, with_interval
 from ._thin import thin_scores
 from ._verdicts import CONTROLS, claim, standings
 
@@ -65,25 +68,26 @@ def _score(report: Report) -> str:
     if not report["final"]:
         return "There is no final score yet: the test set is still sealed."
     first = report["final"][0]
+    whole = first["comparison"]
+    comparison, (scores, with_repeats) = whole and on_new_texts(whole), final_scores(first)
     documents = counted(report["split"]["parts"]["test"]["documents"], "test document")
-    comparison, score = first["comparison"], headline(first["scores"])
-    thin = thin_scores(comparison)
+    if comparison and with_repeats:
+        documents = f"{counted(comparison['documents'], 'test document')} with new texts"
+    elif whole and whole["repeated_texts"]:
+        documents += " that all repeat training texts"
+    score, thin = headline(scores), thin_scores(comparison)
     if score in thin.scores:
         return f"The test set was opened for {first['model']}, but its {documents} cannot carry a score."
     words = f"The final {SCORES[score].name} of {first['model']} is "
-    words += f"{with_interval(first['scores'][score], ends=thin.intervals)} on {documents}"
+    words += f"{with_interval(scores[score], ends=thin.intervals)} on {documents}"
+    if with_repeats:
+        words += f" ({number(with_repeats[score]['estimate'])} with those that repeat a training text)"
     if comparison:
-        words += _without_repeats(comparison, score) + _against_controls(comparison)
+        words += _against_controls(comparison)
     return words + (", and the test set has since been reused." if report["final"][1:] else ".")
 
 
-def _without_repeats(comparison: Report, score: str) -> str:
-    if not (new := comparison["new_texts"]) or score in thin_scores(new).scores:
-        return ""
-    return f", or {number(new['scores'][score]['estimate'])} without those that repeat a training text"
-
-
-def _against_controls(comparison: Report) -> str:
+def _against_controls(comparison: Mapping[str, Any]) -> str:
     """The weakest control that the model does not beat, or else all that it does."""
     judged = {name: set(found.values()) for name in CONTROLS if (found := standings(comparison, name))}
     for name, outcomes in judged.items():

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, Literal, NamedTuple
 
-from ._scores import SCORES, headline, number, with_interval
+from ._scores import SCORES, headline, number, on_new_texts, with_interval
 from ._thin import thin_scores
 
 _Comparison = Mapping[str, Any]
@@ -32,9 +32,11 @@ def standings(comparison: _Comparison, control: str) -> dict[str, Standing]:
     if not (theirs := comparison[control]):
         return {}
     thin = thin_scores(theirs if control == "annotator" else comparison)
+    # At a threshold that was not tuned for it a control may flag nothing, and any guess would beat its F1.
+    ranked = control != "annotator" and not comparison.get("tuned", True)
     return {
         score: standing(score, theirs["difference"][score])
-        for score in ("cross_entropy", headline(theirs["scores"]))
+        for score in ("cross_entropy", "auroc" if ranked else headline(theirs["scores"]))
         if score in theirs["scores"] and score not in thin.scores and thin.intervals
     }
 
@@ -54,17 +56,22 @@ def claim(comparison: _Comparison, control: str) -> str | None:
 
 def verdicts(comparison: _Comparison) -> list[Verdict]:
     """A verdict for each control that there is enough to compare with, and one on repeated texts."""
+    new = on_new_texts(comparison)
     found = [
-        Verdict(f"The model {words}.", evidence(comparison, control))
+        Verdict(f"The model {words}.", evidence(new, control))
         for control in CONTROLS
-        if (words := claim(comparison, control))
+        if (words := claim(new, control))
     ]
     if comparison.get("repeated_texts"):
         repeats = comparison["repeated_texts"]["documents"]
         words = f"{repeats:,} of the {comparison['documents']:,} documents repeat{'s' * (repeats == 1)}"
-        scores = with_and_without(comparison)
-        apart = f"The model's {scores}." if scores else "There are too few to score them apart."
-        found.append(Verdict(f"{words} a training text.", apart))
+        if new is comparison:
+            return [
+                *found,
+                Verdict(f"{words} a training text.", "No score here says how new texts will fare."),
+            ]
+        apart = f" The model's {scores}." if (scores := with_and_without(comparison)) else ""
+        found.append(Verdict(f"{words} a training text.", f"The verdicts count only the rest.{apart}"))
     return found
 
 
@@ -90,9 +97,12 @@ def evidence(comparison: _Comparison, control: str) -> str:
 
 
 def with_and_without(comparison: _Comparison) -> str | None:
-    """Such as "F1 is 0.9 on those, and 0.6 on the rest". None if there are too few of both kinds."""
+    """Such as "F1 is 0.6 on the new texts, and 0.7 with the repeated ones". None if there are too few."""
     score, figures = headline(comparison["scores"]), []
-    for key, which in (("repeated_texts", "those"), ("new_texts", "the rest")):
-        if (part := comparison[key]) and score not in (thin := thin_scores(part)).scores:
-            figures.append(f"{with_interval(part['scores'][score], ends=thin.intervals)} on {which}")
+    for part, which in (
+        (comparison["new_texts"], "on the new texts"),
+        (comparison, "with the repeated ones"),
+    ):
+        if part and score not in (thin := thin_scores(part)).scores:
+            figures.append(f"{with_interval(part['scores'][score], ends=thin.intervals)} {which}")
     return f"{SCORES[score].name} is {', and '.join(figures)}" if figures else None

@@ -11,21 +11,17 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from ..data.reading.account import Account
 from ..data.storage import digest
-from ..data.wording import listed
-from ..evaluation.predictions import read_predictions
-from ..evaluation.record import AlreadyOpenedError, FinalResult
-from ..evaluation.sealed import SealedTestSet
+from ..evaluation.record import FinalResult
 from ._content import report_content
 from ._dealing import choose_split, columns
-from ._final import with_comparison, with_final
+from ._final import with_final
 from ._history import add_history, later_than_held_out
-from ._model_file import is_frozen_baseline, store_model
-from ._opened import accept_later_votes, vote_counts
+from ._model_file import store_model
+from ._opened import accept_later_votes
 from ._page import render_page
 from ._review_files import review_files
 from ._set_aside import Judges, refuse_former_judges, set_aside
@@ -34,6 +30,7 @@ from ._study import Study
 from ._study import in_order as in_order
 from ._switching import replace_files
 from ._tables import TABLES, left_out_table, old_draft, split_tables, stale_table
+from ._test_set import reviewers_answers, score_test_set
 
 _EARLIER_BASELINE = "an earlier baseline, fitted before the votes changed"
 
@@ -118,6 +115,7 @@ def write_report(
             }
         report = add_history(report, dealt, earlier, sum(test["count"]), later)
         state = State(report, deal, columns(assignment), test, baseline, models={}, controls=content.controls)
+        state = replace(state, answers=reviewers_answers(study.encoded, in_test))
         if earlier and openings:
             state = _with_history(state, earlier)
         progress("Choosing documents to review")
@@ -138,6 +136,7 @@ def open_test_set(
 ) -> FinalResult:
     """Score one model on a folder's sealed test set, and add the result to its report.
 
+    The scores leave out documents that repeat a training text, as `SealedTestSet` does with `repeated`.
     The same model and threshold get the recorded result again. Any other raises `AlreadyOpenedError`,
     unless `reuse` gives a reason, which the report shows from then on.
 
@@ -145,9 +144,10 @@ def open_test_set(
         folder: One that `write_report` filled.
         predictions: Your model's probability for each test document, by id or as a file with the columns
             `document` and `probability`. For more than two classes, a column per class: in a DataFrame
-            indexed by id, or in a file beside `document`. By default the frozen baseline is scored.
-        threshold: By default the one chosen on validation for the baseline, and 0.5 for your own model.
-            More than two classes take none.
+            indexed by id, or in a file beside `document`. Validation documents may be among them. By
+            default the frozen baseline is scored.
+        threshold: By default the one with the best F1 on validation, or 0.5 for predictions that hold no
+            validation documents. The controls are cut by the same rule. More than two classes take none.
         reuse: Why the test set is being used again.
     """
     folder = Path(folder).expanduser()
@@ -161,32 +161,9 @@ def open_test_set(
             raise ValueError(f"The report in {folder} has no test set. {state.report['split']['absent']}")
         openings = read_openings(folder, state)
         _refuse_stale_parts(folder, state)
-        if threshold is not None and not state.binary:
-            raise ValueError(
-                f"--threshold is for two classes, but these votes have {len(state.report['classes'])}: "
-                f"{listed(state.report['classes'])}. The most probable class is the prediction, so drop the "
-                "option. For a yes-or-no decision, report into a new folder with --positive."
-            )
-        name, probabilities, usual = _model(state, predictions)
+        result, state = score_test_set(folder, state, openings, predictions, threshold, reuse)
         try:
-            result = _sealed(state, folder).evaluate_predictions(
-                probabilities, threshold=usual if threshold is None else threshold, reuse=reuse
-            )
-        except AlreadyOpenedError:
-            model, change = state.models.get("1", "a model"), "model"
-            if state.binary:
-                model, change = (
-                    f"{model} at threshold {openings[0].settings['threshold']:.4g}",
-                    "model or threshold",
-                )
-            raise AlreadyOpenedError(
-                f"This test set has already been opened, for {model}. A look with another {change} would "
-                'make it a validation set. Report the recorded result, or pass --reuse "your reason"; the '
-                "report will show the reason from then on."
-            ) from None
-        state = replace(state, comparisons=with_comparison(state, result, probabilities))
-        try:
-            _save(folder, replace(state, models={str(result.opening): name} | state.models), {})
+            _save(folder, state, {})
         except OSError as error:
             raise OSError(
                 f"The result is recorded in {folder / RECORD}, but the report could not be updated: "
@@ -223,43 +200,13 @@ def _refuse_stale_parts(folder: Path, state: State) -> None:
 
 def _with_history(state: State, earlier: State) -> State:
     """Carry over what an opened test set was used for."""
-    state = replace(state, comparisons=earlier.comparisons)
+    state = replace(state, comparisons=earlier.comparisons, answers=earlier.answers)
     old, new = earlier.baseline, state.baseline
     if old and new and old["fitted_on"] == new["fitted_on"]:
         # A refit on another computer or release can differ a little, and must not count as a second model.
         return replace(state, baseline=old, models=earlier.models)
     models = {n: _EARLIER_BASELINE if name == BASELINE else name for n, name in earlier.models.items()}
     return replace(state, models=models)
-
-
-def _model(state: State, predictions: Any) -> tuple[str, Any, float | None]:
-    """The model's name, its probabilities by document, and its usual threshold."""
-    ids = state.test["document"]
-    classes, usual = (None, 0.5) if state.binary else (state.report["classes"], None)
-    if isinstance(predictions, str | Path):
-        path = Path(predictions).expanduser()
-        probabilities = read_predictions(path, ids, classes)
-        if not is_frozen_baseline(state, probabilities):  # Else `predict` wrote them.
-            return f"the predictions in {path.name}", probabilities, usual
-    elif predictions is not None:
-        return "your own predictions", predictions, usual
-    if state.baseline is None:
-        reason = state.report["baselines"]["absent"]
-        raise ValueError(
-            f"This report has no baseline. {reason} To score your own model, pass --predictions."
-        )
-    frozen = pd.DataFrame(state.baseline["probabilities"], index=ids, columns=classes)
-    return BASELINE, frozen.squeeze(axis="columns"), state.baseline["threshold"]
-
-
-def _sealed(state: State, folder: Path) -> SealedTestSet:
-    """The test set, rebuilt from its vote counts. Who cast each vote makes no difference to a score."""
-    documents, classes = pd.DataFrame(state.test), state.report["classes"]
-    counts = vote_counts(state.test)
-    rows, codes = np.divmod(np.repeat(np.arange(counts.size), counts.ravel()), len(classes))
-    labels = codes if state.binary else pd.Categorical.from_codes(codes, classes, state.report["ordered"])
-    votes = documents.filter(["document", "text"]).iloc[rows].assign(label=labels)
-    return SealedTestSet(votes, folder / RECORD, groups=documents.set_index("document")["group"])
 
 
 def _save(folder: Path, state: State, tables: Mapping[str, str | bytes]) -> dict[str, Any]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ...data.wording import counted, listed
 from .._finding import Finding, Report
-from .._scores import with_interval
+from .._scores import final_scores, on_new_texts, with_interval
 from .._thin import FEW_HELD_OUT, FEW_OF_A_CLASS
 from .._verdicts import claim, evidence, standings
 
@@ -36,7 +36,7 @@ def thin_validation(report: Report) -> Iterator[Finding]:
 def baseline(report: Report) -> Iterator[Finding]:
     if "absent" in (baselines := report["baselines"]):
         return
-    comparison = baselines["comparison"]
+    comparison = on_new_texts(baselines["comparison"])
     if standings(comparison, "constant").get("cross_entropy") in ("worse", "unclear"):
         constant = "positive rate" if len(report["classes"]) == 2 else "class shares"
         yield Finding(
@@ -65,7 +65,8 @@ def final(report: Report) -> Iterator[Finding]:
     if not report["final"]:
         return
     first = report["final"][0]
-    auroc, comparison = first["scores"].get("auroc"), first["comparison"]
+    auroc = final_scores(first)[0].get("auroc")
+    comparison = first["comparison"] and on_new_texts(first["comparison"])
     if auroc and auroc["high"] is not None and auroc["high"] < 0.5:
         yield Finding(
             "reversed_predictions",
