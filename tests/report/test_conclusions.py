@@ -65,7 +65,8 @@ def test_the_final_score_stands_beside_controls_that_saw_no_test_label(report, t
     report(votes)
     documents, part = document_table(votes), parts(tmp_path)
     train, test = (documents.loc[part.index[part == name]] for name in ("train", "test"))
-    guesses = pd.Series(np.random.default_rng(0).random(len(test)), test.index.astype(str))
+    held = part.index[part != "train"].astype(str)
+    guesses = pd.Series(np.random.default_rng(0).random(len(held)), held)
     content = final(tmp_path, guesses)
     comparison = content["final"][0]["comparison"]
 

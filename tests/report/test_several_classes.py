@@ -16,6 +16,7 @@ from helpers import binarise, hard_targets, krippendorff_alpha, soft_targets
 from helpers.data.reading import read_votes_with_account
 from helpers.evaluation.record import AlreadyOpenedError
 from helpers.evaluation.sealed import SealedTestSet
+from helpers.labels.targets import majority_shares
 from helpers.models.class_baseline import class_shares
 from helpers.report import _page
 from helpers.report.audit import audit_shortcuts
@@ -125,7 +126,9 @@ def test_a_file_of_predictions_is_scored_by_name_and_shares_the_record_with_pyth
     mine[:] = np.random.default_rng(0).dirichlet([1, 2, 3], len(mine))
     mine.iloc[::-1, ::-1].to_csv(tmp_path / "mine.csv")
     result = open_test_set(tmp_path, tmp_path / "mine.csv")
-    right = accuracy_score(hard_targets(votes)[mine.index], mine.idxmax(axis="columns"))
+    parts = majority_shares(votes).loc[mine.index].stack()
+    labels, predicted = parts.index.get_level_values(1), mine.idxmax(axis="columns").repeat(len(MOODS))
+    right = accuracy_score(labels, predicted, sample_weight=parts)
     assert result.scores["accuracy"].estimate == pytest.approx(right)
     sealed = SealedTestSet(votes[votes["document"].isin(mine.index)], tmp_path / "sealed/record.json")
     assert sealed.evaluate_predictions(mine).replayed
