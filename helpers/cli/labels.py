@@ -18,10 +18,24 @@ class Method(StrEnum):
     DAWID_SKENE = "dawid-skene"
 
 
+class TieRule(StrEnum):
+    """What a tie's label is."""
+
+    BLANK = "blank"
+    DRAW = "draw"
+    POSITIVE = "positive"
+    NEGATIVE = "negative"
+    LAST = "last"
+    FIRST = "first"
+
+
 @reads_votes
 def labels(
     files: Annotated[
-        list[Path], typer.Argument(metavar="FILE...", help="Tables, JSON or an annotation tool's export.")
+        list[Path],
+        typer.Argument(
+            metavar="FILE...", help="Files of votes, and a report's folder for the answers that it keeps."
+        ),
     ],
     out: Annotated[Path, typer.Option(metavar="FILE", help="Ends in .csv, .xlsx, .jsonl or .parquet.")],
     method: Annotated[
@@ -30,6 +44,7 @@ def labels(
     without: Annotated[
         list[str] | None, typer.Option(metavar="ANNOTATOR", help="Do not count their votes. Repeatable.")
     ] = None,
+    ties: Annotated[TieRule, typer.Option(help="A draw is fixed by the document's id.")] = TieRule.BLANK,
     *,
     reading: dict[str, Any],
 ) -> None:
@@ -37,26 +52,35 @@ def labels(
     from ..data.reading import read_votes_with_account
     from ..data.tables import check_output, write_table
     from ..labels.export import choose_labels
+    from ..report.answers import folders_among, with_answers_of
 
+    folders, files = folders_among(files)
     out = check_output(out, files_read(files, reading))
     votes, account = read_votes_with_account(files, **reading)
     typer.echo("\n".join(map(printable, account.describe())))
-    result = choose_labels(votes, method=Method(method).value, without=without or [])
+    for folder in folders:
+        votes = with_answers_of(folder, votes, account)
+    rule: Any = "drop" if ties == TieRule.BLANK else TieRule(ties).value
+    result = choose_labels(votes, method=Method(method).value, without=without or [], ties=rule)
     write_table(result.table, out)
 
-    plain = "median" if account.ordered else "majority"
+    plain, lines = "median" if account.ordered else "majority", [""]
+    if result.answers:
+        changed, broke = counted(len(result.overturned), "label"), counted(len(result.untied), "tie")
+        lines.append(f"{counted(result.answers, 'answer')} from review changed {changed} and broke {broke}.")
     choice = f"The {plain}" if method == Method.MAJORITY else "Dawid–Skene"
     if without:
         choice += f" without {listed(without)}"
-    labelled = counted(len(result.table) - len(result.unlabelled), "label")
-    lines = ["", f"{choice} changed {len(result.changed):,} of {labelled} from the {plain} of all the votes."]
-    if method == Method.MAJORITY and not without:
-        lines[1] = f"Every label is the {plain} of all the votes, so 0 of {labelled} changed."
-    if result.ties:
-        winner = (
-            "higher rating" if account.ordered else "later class" if account.classes else "positive class"
+    if without or method != Method.MAJORITY:
+        labelled = counted(len(result.table) - len(result.unlabelled), "label")
+        lines.append(
+            f"{choice} changed {len(result.changed):,} of {labelled} from the {plain} of all the votes."
         )
-        lines.append(f"{counted(result.ties, 'tie')} went to the {winner}.")
+    else:
+        lines.append(f"Every label is the {plain} of all the votes.")
+    if result.ties:
+        how = "is blank" if ties == TieRule.BLANK else f"follows --ties {ties}"
+        lines.append(f"The label {how} for {counted(result.ties, 'tie')}, marked in the column 'tied'.")
     if result.unlabelled:
         lines.append(
             f"The label is blank for {counted(len(result.unlabelled), 'document')} with no vote left."

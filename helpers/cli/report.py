@@ -9,6 +9,7 @@ from typing import Annotated, Any
 import typer
 
 from ..data.terminal import printable
+from ..data.wording import counted
 from .reading import reads_votes
 
 # Version 0.1 had the reader's options among the parameters, in this order.
@@ -49,6 +50,9 @@ def report(
     extend: Annotated[
         bool, typer.Option("--extend", help="Add new documents to DIR's split. Name the earlier files too.")
     ] = False,
+    forget_answers: Annotated[
+        bool, typer.Option("--forget-answers", help="Drop the reviewers' answers that DIR has taken in.")
+    ] = False,
     *,
     reading: dict[str, Any],
 ) -> None:
@@ -84,6 +88,7 @@ def report(
         by=by,
         judges=verdicts,
         extend=extend,
+        forget_answers=forget_answers,
         account=account,
         title=None if files else "The synthetic sample",
         progress=_show_step,
@@ -139,6 +144,8 @@ def _summary(content: dict[str, Any], out: Path) -> list[str]:
         "",
         f"{task}. Krippendorff's alpha{level}: {'undefined' if alpha is None else format(alpha, '.4f')}.",
         *_changes(content["changes"]),
+        *[f"The labels count {counted(content['answers'], 'vote')} from review. Agreement does not."]
+        * bool(content["answers"]),
         *(f"[{one['severity']}] {one['title']} (chapter {one['chapter']})" for one in content["findings"]),
         *(
             f"No {name}: {content[name]['absent']}"

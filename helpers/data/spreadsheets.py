@@ -2,15 +2,19 @@
 
 import re
 
-# Apostrophes that were already there count too, so that removing one always gives the text back.
-_FORMULA = re.compile(r"(?!-\d+\Z)'*(?:\s*[=+\-@]|[\t\r])")
+# A spreadsheet that splits at semicolons or tabs loses track of the quotes, so a cell can start after one
+# of those or a line break. Apostrophes that were already there count too: removing one gives the text back.
+_FIRST = r"""(?!-\d+\Z)(?:[\s']*+[=+\-@]|'*+[\t\r])"""
+_LATER = r"""'*+[ "]*+[=+\-@]"""
+_BEFORE_FORMULA = re.compile(rf"\A(?={_FIRST})|(?<=[;\t\r\n])(?={_LATER})")
+_APOSTROPHE = re.compile(rf"\A'(?={_FIRST})|(?<=[;\t\r\n])'(?={_LATER})")
 
 
 def spreadsheet_cell(document: str) -> str:
-    """Return an id or text as it is safe in a CSV file: after an apostrophe, if it looks like a formula."""
-    return f"'{document}" if _FORMULA.match(document) else document
+    """Return an id or text as it is safe in a CSV file: with an apostrophe before what may be a formula."""
+    return _BEFORE_FORMULA.sub("'", document)
 
 
 def original_cell(cell: str) -> str:
     """Undo `spreadsheet_cell`."""
-    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+    return _APOSTROPHE.sub("", cell) if "'" in cell else cell

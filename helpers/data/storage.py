@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,15 +15,18 @@ def write_atomically(path: Path, content: bytes) -> None:
 
     Two writers of one file need a lock around this.
     """
-    with atomic_file(path) as file:
+    with atomic_file(path, ".tmp") as file:  # The next writer clears away what a killed one left.
         file.write(content)
 
 
 @contextmanager
-def atomic_file(path: Path) -> Iterator[BinaryIO]:
-    """Open a draft to write piece by piece. It takes the file's place if the block ends without an error."""
+def atomic_file(path: Path, suffix: str | None = None) -> Iterator[BinaryIO]:
+    """Open a draft to write piece by piece. It takes the file's place if the block ends without an error.
+
+    Without a `suffix` the draft has a name of its own, so that two writers never mix their work.
+    """
     target = path.resolve()  # A link stays a link.
-    draft = target.with_name(f"{target.name}.tmp")
+    draft = target.with_name(target.name + (suffix or f".{secrets.token_hex(4)}.tmp"))
     try:
         with draft.open("wb") as file:
             yield file

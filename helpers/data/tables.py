@@ -10,6 +10,7 @@ from typing import Any, BinaryIO
 
 import pandas as pd
 
+from .reading import is_queue
 from .spreadsheets import spreadsheet_cell
 from .storage import atomic_file
 from .wording import listed, quoted
@@ -22,7 +23,8 @@ _NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f
 def check_output(path: str | Path, inputs: Iterable[str | Path | None] = ()) -> Path:
     """Return the path if a table can be written there without replacing an input. Call it before the work.
 
-    An input that is a folder stands for the files in it, and None is passed over.
+    An input that is a folder stands for the files in it, and None is passed over. A review queue may hold
+    someone's answers, so it is never replaced.
     """
     path = Path(path).expanduser()
     if path.is_dir():
@@ -31,6 +33,10 @@ def check_output(path: str | Path, inputs: Iterable[str | Path | None] = ()) -> 
         for one in (Path(one).expanduser() for one in inputs if one is not None):
             if one.exists() and any(map(one.samefile, [path, *path.resolve().parents])):
                 raise ValueError(f"{path} is one of the inputs. Nothing was changed. Name another file.")
+        if is_queue(path):
+            raise ValueError(
+                f"{path} is a review queue, and may hold answers. Nothing was changed. Name another file."
+            )
     _writer(path.name)
     return path
 
@@ -46,10 +52,11 @@ def write_table(table: pd.DataFrame | Iterable[pd.DataFrame], path: str | Path) 
             held in memory.
         path: Ends in .csv, .xlsx, .jsonl or .parquet. Its folder is made if need be.
     """
-    path = check_output(path)
+    path = Path(path).expanduser()
+    write = _writer(path.name)
     path.parent.mkdir(parents=True, exist_ok=True)
     with atomic_file(path) as file:
-        _writer(path.name)([table] if isinstance(table, pd.DataFrame) else table, file)
+        write([table] if isinstance(table, pd.DataFrame) else table, file)
 
 
 def table_bytes(table: pd.DataFrame, name: str) -> bytes:

@@ -1,6 +1,5 @@
 """The report's section on agreement."""
 
-from collections.abc import Collection
 from dataclasses import replace
 from typing import Any
 
@@ -19,15 +18,18 @@ from ..labels.agreement import (
 from ..labels.annotators import vote_patterns
 from ._levels import agreement_level
 from ._study import Study
-from ._thin import FEWEST_SHARED, can_judge_agreement, has_interval, why_no_agreement
+from ._thin import FEWEST_BEHIND_A_RATE, FEWEST_SHARED, can_judge_agreement, has_interval, why_no_agreement
 
 _MOST_PAIRED = 8  # Pairs grow with the square of the annotators, so only the busiest are paired.
 _MOST_IN_A_PATTERN = 4
 _MOST_MIXED_UP = 6
 
 
-def agreement_section(study: Study, reviewers: Collection[str]) -> dict[str, Any]:
-    """α with its interval, the other measures beside it, the classes that are mixed up, and the pairs."""
+def agreement_section(study: Study, visible: Study) -> dict[str, Any]:
+    """α with its interval, the other measures beside it, the classes that are mixed up, and the pairs.
+
+    Both hold planned votes. `visible` leaves out the test part, for the advice on which classes to merge.
+    """
     encoded, documents = study.encoded, study.documents
     compared = documents[documents["count"] > 1]
     if reason := why_no_agreement(len(compared), len(documents)):
@@ -47,7 +49,8 @@ def agreement_section(study: Study, reviewers: Collection[str]) -> dict[str, Any
         "compared": len(compared),
         "unanimous": (compared["disagreement"] == 0).sum(),
         **_confusion(study),
-        **_pairs(study, reviewers),
+        "merge": _best_merge(visible),
+        **_pairs(study),
     }
 
 
@@ -74,6 +77,18 @@ def _confusion(study: Study) -> dict[str, Any]:
     }
 
 
+def _best_merge(study: Study) -> dict[str, Any] | None:
+    """The pair of unordered classes whose merging would raise α most, with α as it is."""
+    if study.encoded.binary or study.encoded.ordered or np.isnan(alpha := krippendorff_alpha(study.encoded)):
+        return None
+    pairs = [
+        pair | {"alpha": alpha}
+        for pair in _confusion(study)["mixed_up"]
+        if pair["coincidences"] >= FEWEST_BEHIND_A_RATE and not np.isnan(pair["alpha_if_merged"])
+    ]
+    return max(pairs, key=lambda pair: pair["alpha_if_merged"], default=None)
+
+
 def _merged(encoded: EncodedVotes, first: int, second: int) -> float:
     """α if two classes were one."""
     return krippendorff_alpha(
@@ -81,18 +96,13 @@ def _merged(encoded: EncodedVotes, first: int, second: int) -> float:
     )
 
 
-def _pairs(study: Study, reviewers: Collection[str]) -> dict[str, Any]:
-    """Reviewers are in no pair: they see only the hardest documents, where anybody's κ is near 0."""
+def _pairs(study: Study) -> dict[str, Any]:
     encoded, annotators = study.encoded, len(study.encoded.annotators)
     if encoded.anonymous:
         return {"mean_cohen_kappa": None, "paired_annotators": 0, "pairs": [], "patterns": None}
     busiest = np.argsort(-np.bincount(encoded.annotator_codes), kind="stable")[:_MOST_PAIRED]
-    busiest = busiest[~encoded.annotators[busiest].isin(list(reviewers))]
-    theirs = np.isin(encoded.annotator_codes, busiest)
-    arrays = {
-        name: getattr(encoded, name)[theirs] for name in ("document_codes", "annotator_codes", "labels")
-    }
-    pairs = pairwise_agreement(replace(encoded, **arrays), "quadratic" if encoded.ordered else None)
+    theirs = encoded.select(np.isin(encoded.annotator_codes, busiest))
+    pairs = pairwise_agreement(theirs, "quadratic" if encoded.ordered else None)
     enough = pairs["common"] >= FEWEST_SHARED
     few = encoded.binary and annotators <= _MOST_IN_A_PATTERN
     return {

@@ -1,7 +1,5 @@
 """The report's table of annotators."""
 
-from collections.abc import Collection
-
 import numpy as np
 import pandas as pd
 from scipy import stats
@@ -10,7 +8,7 @@ from ..data.votes import EncodedVotes
 from ..labels.annotators import annotator_table, class_shares
 from ..labels.dawid_skene import dawid_skene
 from ..labels.quality import compare_with_others
-from ._outliers import AGREES_LESS, REVIEWER, UNLIKE_THE_REST
+from ._outliers import AGREES_LESS, UNLIKE_THE_REST
 from ._study import Study
 from ._thin import FEWEST_BEHIND_A_RATE, FEWEST_SHARED
 
@@ -18,31 +16,39 @@ _FEWEST_FOR_DAWID_SKENE = 3
 _MOST_RATES = 20_000_000  # Dawid–Skene has a rate for each annotator and pair of classes.
 _NOTABLE_GAP = 0.25  # In standard deviations of all the votes.
 _NOTABLE_SHORTFALL = 0.15  # In agreement beyond chance.
-_COMPARED = ["overlap", "lean", "separation", "verdict", "favourite", "own_ends", "others_ends"]
-_NEED_OVERLAP = [
-    "bias",
-    "agreement",
-    "lean",
-    "separation",
-    "favourite",
-    "own_ends",
-    "others_ends",
-    "accuracy",
-]
+_COMPARED = ["overlap", "own_rate", "lean", "separation", "verdict", "favourite", "own_ends", "others_ends"]
+_OWN_RATES = ["positive_rate", "mean", "ends"]
+_NEED_OVERLAP = ["own_rate", "lean", "separation", "favourite", "own_ends", "others_ends", "accuracy"]
 
 
-def annotators_section(study: Study, reviewers: Collection[str]) -> pd.DataFrame:
-    """A row per annotator, busiest first: their rates, their verdict and Dawid–Skene's view of them."""
-    encoded = study.encoded
-    if encoded.anonymous:
+def annotators_section(study: Study, visible: Study) -> pd.DataFrame:
+    """A row per annotator, busiest first: their rates, their verdict and Dawid–Skene's view of them.
+
+    Both hold planned votes. A verdict may get someone dropped, so it rests on `visible`: no test document.
+    """
+    if study.encoded.anonymous:
         return pd.DataFrame()
-    table = annotator_table(encoded).join(compare_with_others(encoded).filter(_COMPARED))
+    table = _rates(study.encoded).join(_verdicts(visible))
+    table = table.fillna({"overlap": 0, "verdict": "too little overlap"}).astype({"overlap": int})
+    return table.reset_index().sort_values(["votes", "annotator"], ascending=[False, True])
+
+
+def _rates(encoded: EncodedVotes) -> pd.DataFrame:
+    table = annotator_table(encoded)
+    overlap = np.bincount(encoded.annotator_codes, (encoded.counts.sum(axis=1) > 1)[encoded.document_codes])
     # A document's only vote is its own majority, so only shared documents can show a difference from it.
-    shared = table["overlap"] / table["votes"]
+    shared = (overlap / table["votes"]).where(overlap >= FEWEST_SHARED)
     if "bias" in table:
         table["bias"] /= shared
     if "agreement" in table:
         table["agreement"] = 1 - (1 - table["agreement"]) / shared
+    table.loc[table["votes"] < FEWEST_BEHIND_A_RATE, table.columns.intersection(_OWN_RATES)] = np.nan
+    return table
+
+
+def _verdicts(study: Study) -> pd.DataFrame:
+    encoded = study.encoded
+    table = compare_with_others(encoded).filter(["votes", *_COMPARED])
     rates = ["sensitivity", "specificity"] if encoded.binary else ["accuracy"]
     table[rates] = _dawid_skene(encoded)[rates] if _can_model(encoded, table) else np.nan
     if "favourite" in table:
@@ -52,11 +58,7 @@ def annotators_section(study: Study, reviewers: Collection[str]) -> pd.DataFrame
     table.loc[table["unshared"].notna(), "verdict"] = UNLIKE_THE_REST
     table["agreements"] = _agreeing_less(encoded).where(table["verdict"] == "nothing unusual")
     table.loc[table["agreements"].notna(), "verdict"] = AGREES_LESS
-    table.loc[table.index.isin(reviewers), "verdict"] = REVIEWER
-    if not study.about_annotators.columns.empty:
-        about = study.about_annotators.loc[table.index]
-        table["about"] = about.astype(str).where(about.notna(), "").to_dict("records")
-    return table.reset_index().sort_values(["votes", "annotator"], ascending=[False, True])
+    return table.drop(columns="votes")
 
 
 def _can_model(encoded: EncodedVotes, table: pd.DataFrame) -> bool:
@@ -66,12 +68,7 @@ def _can_model(encoded: EncodedVotes, table: pd.DataFrame) -> bool:
 
 def _dawid_skene(encoded: EncodedVotes) -> pd.DataFrame:
     """Its rates, from the shared documents: a lone vote would only confirm itself."""
-    kept = encoded.counts.sum(axis=1) > 1
-    rows = kept[encoded.document_codes]
-    document_codes = (kept.cumsum() - 1)[encoded.document_codes[rows]]
-    voters, annotator_codes = np.unique(encoded.annotator_codes[rows], return_inverse=True)
-    ids = encoded.documents[kept], encoded.annotators[voters]
-    shared = EncodedVotes(*ids, document_codes, annotator_codes, encoded.labels[rows], encoded.classes)
+    shared = encoded.select((encoded.counts.sum(axis=1) > 1)[encoded.document_codes])
     # Two imaginary votes in each row of a confusion matrix, however many classes share them.
     rates = dawid_skene(shared, smoothing=2 / len(encoded.classes)).annotators
     return rates.reindex(encoded.annotators)
@@ -80,7 +77,6 @@ def _dawid_skene(encoded: EncodedVotes) -> pd.DataFrame:
 def _without_thin_figures(study: Study, table: pd.DataFrame) -> pd.DataFrame:
     encoded, enough = study.encoded, table["overlap"] >= FEWEST_SHARED
     shown = dict.fromkeys(_NEED_OVERLAP, enough)
-    shown |= dict.fromkeys(["positive_rate", "mean", "ends"], table["votes"] >= FEWEST_BEHIND_A_RATE)
     if encoded.binary:
         shared, hard = study.documents["count"].to_numpy() > 1, study.documents["hard"].to_numpy()
         for rate, label in (("sensitivity", 1), ("specificity", 0)):
@@ -139,5 +135,10 @@ def _unlike_the_rest(study: Study, table: pd.DataFrame) -> pd.Series:
     for row in np.flatnonzero(tested & clear.any(axis=1)):
         column = np.where(clear[row], own[row] - others[row], -np.inf).argmax()
         name = None if one_figure else study.classes[column]
-        found.iat[row] = {"class": name, "own": own[row, column], "others": others[row, column]}
+        found.iat[row] = {
+            "class": name,
+            "votes": votes[row, 0],
+            "own": own[row, column],
+            "others": others[row, column],
+        }
     return found

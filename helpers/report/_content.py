@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from ..data.reading.account import Account
+from ..data.reviews import answers_in
 from ..data.wording import listed
 from ..labels.agreement import alpha_level
 from ..leakage.splits import Split
@@ -62,18 +63,25 @@ def report_content(
     votes, encoded, documents = study.votes, study.encoded, study.documents
     progress("Measuring agreement")
     reading = account and {**asdict(account), "summary": account.describe()}
-    reviewers = account.reviewers if account else []
-    agreement, annotators = agreement_section(study, reviewers), annotators_section(study, reviewers)
+    # Whatever advises a choice reads no test vote, and whatever compares people reads no review.
+    visible = (
+        study if split is None else study.on((split.assignment["part"] != "test")[documents.index].to_numpy())
+    )
+    planned, planned_and_visible = study.planned, visible.planned
+    agreement = agreement_section(planned, planned_and_visible)
+    annotators = annotators_section(planned, planned_and_visible)
 
     progress("Auditing duplicates and metadata")
     groups = study.families if split is None else split.assignment["group"]
     duplicates: dict[str, Any] = {"absent": "The votes have no text to compare."}
     if "text" in votes:
-        duplicates = asdict(audit_duplicates(votes, families=study.families, documents=documents))
-    two_labels = sorted(study.class_sizes(documents))[-2] >= FEWEST_BEHIND_A_RATE
+        duplicates = asdict(audit_duplicates(planned.votes, families=study.families, documents=documents))
+    two_labels = sorted(study.class_sizes(visible.documents))[-2] >= FEWEST_BEHIND_A_RATE
     shortcuts = [
         vars(one) | {"values": one.values.head(_MOST_VALUES).sort_index().rename_axis("value").reset_index()}
-        for one in (audit_shortcuts(votes, groups=groups, documents=documents) if two_labels else [])
+        for one in (
+            audit_shortcuts(visible.votes, groups=groups, documents=visible.documents) if two_labels else []
+        )
     ]
 
     parts: dict[str, Any] = {"absent": _NO_SPLIT}
@@ -87,7 +95,6 @@ def report_content(
         baselines, frozen = baselines_section(study, split, controls, progress)
         test_controls = plain(controls.on(documents.index[part == "test"]))
 
-    visible = documents if split is None else documents[split.assignment["part"] != "test"]
     shares = study.soft if encoded.binary else study.soft.max(axis="columns")
     by_class = {
         "class": study.classes,
@@ -102,9 +109,12 @@ def report_content(
             "documents": len(documents),
             "annotators": None if encoded.anonymous else len(annotators),
             "votes": len(votes),
+            "answers": encoded.from_review.sum(),
+            "reviewers": [] if encoded.anonymous else sorted(set(answers_in(votes)["reviewer"])),
+            "ties": "draw",
             "classes": study.classes,
             "ordered": encoded.ordered,
-            "positive_rate": encoded.labels.mean() if encoded.binary else None,
+            "positive_rate": planned.encoded.labels.mean() if encoded.binary else None,
             "krippendorff_alpha": agreement["alpha"]["estimate"] if "alpha" in agreement else None,
             "alpha_level": alpha_level(encoded),
             "majority_positive": documents["hard"].sum() if encoded.binary else None,
@@ -117,8 +127,8 @@ def report_content(
             "shortcuts": shortcuts,
             "agreement": agreement,
             "annotator_table": annotators,
-            **aside.sections(study, split, by_time),
-            "disputed": _disputed(study, visible),
+            **aside.sections(study, planned_and_visible, split, by_time),
+            "disputed": _disputed(study, visible.documents),
             "split": parts,
             "baselines": baselines,
         }

@@ -6,7 +6,6 @@ _Row = dict[str, Any]
 
 UNLIKE_THE_REST = "unlike the rest"
 AGREES_LESS = "agrees less"
-REVIEWER = "reviewer"  # No outlier: whoever answers the review queue sees only doubtful documents.
 HABITS = {
     "flipped": "votes against the others, as if the labels were swapped",
     "random": "votes in a way that has little to do with the others' votes",
@@ -50,11 +49,11 @@ def gap(row: _Row) -> float:
 def why_outlying(row: _Row, ordered: bool) -> str:
     """The figure behind an annotator's verdict, in a sentence."""
     if row["verdict"] == UNLIKE_THE_REST:
-        name, own, others = (row["unshared"][key] for key in ("class", "own", "others"))
+        name, votes, own, others = (row["unshared"][key] for key in ("class", "votes", "own", "others"))
         figures = (
-            f"The mean of their {row['votes']:,} ratings is {own:.2f}, against {others:.2f}"
+            f"The mean of their {votes:,} ratings is {own:.2f}, against {others:.2f}"
             if ordered
-            else f"{own:.0%} of their {row['votes']:,} votes are "
+            else f"{own:.0%} of their {votes:,} votes are "
             f"{'positive' if name is None else f'for “{name}”'}, against {others:.0%}"
         )
         return f"{figures} for everyone else. They share too few documents to say why."
@@ -73,7 +72,9 @@ def why_outlying(row: _Row, ordered: bool) -> str:
                 f"reach {others:.2f} among themselves."
             )
         case "shown one class":
-            return f"{row['positive_rate']:.0%} of their votes are positive, and the others see it alike."
+            return (
+                f"{shared}, {row['own_rate']:.0%} of their votes are positive, and the others see it alike."
+            )
         case "always the same":
             return f"{shared}, their rating never changes, though the others' ratings do."
         case "leans low" | "leans high":

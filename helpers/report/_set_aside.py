@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
-from ..data.votes import VOTE_COLUMNS, encode_votes
+from ..data.votes import REVIEW_COLUMNS, VOTE_COLUMNS, encode_votes
 from ..data.wording import listed, quoted
 from ..leakage.splits import Split
 from ._groups import groups_section
@@ -16,7 +16,7 @@ from ._study import Study
 
 Judges: TypeAlias = str | Sequence[str] | pd.DataFrame | None
 
-_NEEDED = (*VOTE_COLUMNS, "text", "group", "time")
+_NEEDED = (*VOTE_COLUMNS, *REVIEW_COLUMNS, "text", "group", "time")
 
 
 @dataclass(frozen=True)
@@ -37,10 +37,10 @@ class SetAside:
         kept = {name: one.drop(index=list(documents), errors="ignore") for name, one in self.verdicts.items()}
         return replace(self, verdicts=kept)
 
-    def sections(self, study: Study, split: Split | None, by_time: bool) -> dict[str, Any]:
-        """report.json's `annotator_groups` and `judges`."""
+    def sections(self, study: Study, visible: Study, split: Split | None, by_time: bool) -> dict[str, Any]:
+        """report.json's `annotator_groups` and `judges`. `visible` holds the planned votes outside test."""
         return {
-            "annotator_groups": None if self.groups is None else groups_section(study, self.groups),
+            "annotator_groups": None if self.groups is None else groups_section(visible, self.groups),
             "judges": [
                 {"name": name, **judge_section(study, split, verdicts, by_time)}
                 for name, verdicts in self.verdicts.items()

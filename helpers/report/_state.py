@@ -21,7 +21,7 @@ MODEL = "baseline-model.npz"
 BASELINE = "the frozen baseline"  # Its name among the `models` that were scored.
 
 _FORMAT = "split-decisions report folder"
-_VERSION = 3
+_VERSION = 4
 
 
 @dataclass(frozen=True)
@@ -45,6 +45,8 @@ class State:
         comparisons: Each opening's scores beside the controls', by the opening's number.
         answers: The test votes that reviewers cast, which win ties. Each is a row of `test`, a class, and the
             class of the planned vote that it replaced or else −1.
+        kept_answers: The `document`, `reviewer` and `label` of every answer taken in. None before version 4.
+        pseudonyms: What the page calls each annotator who is named by an e-mail address.
     """
 
     report: dict[str, Any]
@@ -56,6 +58,8 @@ class State:
     controls: dict[str, Any] | None = None
     comparisons: dict[str, dict[str, Any]] = field(default_factory=dict)
     answers: list[list[int]] = field(default_factory=list)
+    kept_answers: list[dict[str, Any]] | None = None
+    pseudonyms: dict[str, str] = field(default_factory=dict)
 
     @property
     def binary(self) -> bool:
@@ -95,12 +99,15 @@ def read_state(folder: Path) -> State | None:
 
 
 def _add_later_keys(report: dict[str, Any]) -> None:
-    """Fill in what earlier releases did not store."""
+    """Bring an earlier release's report up to date."""
     if "classes" not in report:
         _add_classes(report)
     for key in ("stored_model", "review", "annotator_groups", "changes"):
         report.setdefault(key, None)
-    report.setdefault("judges", [])
+    for key, value in {"judges": [], "answers": 0, "reviewers": [], "ties": "last"}.items():
+        report.setdefault(key, value)
+    for row in report["annotator_table"]:
+        row.pop("about", None)  # Facts about one person, which have no place on a page that is sent on.
     if "absent" not in report["split"]:
         unchanged = {"extensions": 0, "later_than_held_out": 0, "votes_after_opening": 0}
         report["split"] = unchanged | {"left_out": [], "overlap": None} | report["split"]

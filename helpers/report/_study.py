@@ -5,11 +5,21 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
-from ..data.votes import VOTE_COLUMNS, EncodedVotes, validate_and_encode, validate_votes
+from ..data.votes import (
+    REVIEW_COLUMNS,
+    VOTE_COLUMNS,
+    EncodedVotes,
+    planned_votes,
+    validate_and_encode,
+    validate_votes,
+)
 from ..labels.targets import document_table, soft_targets, vote_counts
+from ..labels.tie_breakers import mark_answers, tie_breakers
 from ..leakage.groups import text_families
+from ._privacy import without_personal_facts
 from .audit import document_traits
 
 
@@ -26,16 +36,14 @@ class Study:
     """A vote table with its ids as text and in one order, so that shuffling a file's rows changes nothing.
 
     Attributes:
-        votes: The votes, with no metadata but `text`, `group` and `time`.
+        votes: The votes, with no metadata but `text`, `group` and `time`. A tie-breaker's are `from_review`.
         encoded: The same votes as arrays.
-        documents: Their `document_table`, with all the documents' metadata.
-        about_annotators: A row per annotator, with the metadata that describes them.
+        documents: Their `document_table`, with all the documents' metadata and nothing about annotators.
     """
 
     votes: pd.DataFrame
     encoded: EncodedVotes
     documents: pd.DataFrame
-    about_annotators: pd.DataFrame
 
     @classmethod
     def of(cls, votes: pd.DataFrame, by_time: bool, annotator_metadata: Collection[str]) -> "Study":
@@ -51,11 +59,27 @@ class Study:
             votes = votes.assign(text=texts) if written else votes.drop(columns="text")
         # Ids that differed only in type are now one, so they are checked again.
         votes, encoded = validate_and_encode(in_order(votes))
-        about = pd.DataFrame()
-        if not encoded.anonymous:
-            about = votes.filter(["annotator", *annotator_metadata]).groupby("annotator").first()
-        documents = document_table(votes.drop(columns=about.columns), encoded=encoded)
-        return cls(votes.filter([*VOTE_COLUMNS, "text", "group", "time"]), encoded, documents, about)
+        if len(found := tie_breakers(encoded)):
+            votes, encoded = validate_and_encode(mark_answers(votes, found))
+        votes = votes.drop(columns=list(annotator_metadata), errors="ignore")
+        documents = without_personal_facts(planned_votes(votes), document_table(votes, encoded=encoded))
+        return cls(
+            votes.filter([*VOTE_COLUMNS, *REVIEW_COLUMNS, "text", "group", "time"]), encoded, documents
+        )
+
+    def on(self, documents: np.ndarray) -> "Study":
+        """The votes on the documents that are True here."""
+        rows = documents[self.encoded.document_codes]
+        return Study(self.votes[rows], self.encoded.select(rows), self.documents[documents])
+
+    @property
+    def planned(self) -> "Study":
+        """The study as it was before any review."""
+        if not len(self.encoded.from_review):
+            return self
+        votes, encoded = planned_votes(self.votes), self.encoded.planned()
+        tallies = document_table(votes[["document", "label"]], encoded=encoded)
+        return Study(votes, encoded, self.documents.loc[encoded.documents].assign(**tallies))
 
     @cached_property
     def classes(self) -> list[Any]:

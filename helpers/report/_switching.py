@@ -6,7 +6,7 @@ link `shown`. Pointing `shown` at the new files then changes them all, and `sett
 
 import os
 import shutil
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from ..data.storage import write_atomically
@@ -14,8 +14,11 @@ from ..data.storage import write_atomically
 SWITCH = "sealed/switch"
 
 
-def replace_files(folder: Path, files: Mapping[str, bytes]) -> None:
-    """Replace all the files, named from `folder`, or none. The caller holds the lock."""
+def replace_files(folder: Path, files: Mapping[str, bytes], check: Callable[[], None] = lambda: None) -> None:
+    """Replace all the files, named from `folder`, or none. The caller holds the lock.
+
+    People ignore the lock. `check` may raise at the last moment, if one of them has saved a file since.
+    """
     folder = folder.resolve()
     work = folder / SWITCH
     try:
@@ -25,6 +28,7 @@ def replace_files(folder: Path, files: Mapping[str, bytes]) -> None:
                 _write(work / "old" / name, (folder / name).read_bytes())
             (folder / name).parent.mkdir(exist_ok=True)
         _write(work / "names", "\n".join(files).encode())
+        check()
         try:
             (work / "shown").symlink_to("old", target_is_directory=True)
             _link(work / "shown", "old", work)
@@ -37,6 +41,7 @@ def replace_files(folder: Path, files: Mapping[str, bytes]) -> None:
         else:
             for name in files:
                 _link(folder / name, os.path.relpath(work / "shown" / name, (folder / name).parent), work)
+            check()  # What was saved through a link is among the old files.
             _link(work / "shown", "new", work)
     finally:
         settle(folder)

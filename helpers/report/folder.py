@@ -6,6 +6,7 @@ These are the commands `split-decisions report` and `split-decisions final`.
 import json
 import warnings
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -23,7 +24,8 @@ from ._history import add_history, later_than_held_out
 from ._model_file import store_model
 from ._opened import accept_later_votes
 from ._page import render_page
-from ._review_files import review_files
+from ._privacy import KEY_FILE, anonymised, key_file, with_pseudonyms
+from ._review_files import QueueChangedError, next_queue, place_queue
 from ._set_aside import Judges, refuse_former_judges, set_aside
 from ._state import BASELINE, MODEL, RECORD, STATE, State, has_state, locked, read_openings, read_state
 from ._study import Study
@@ -31,6 +33,7 @@ from ._study import in_order as in_order
 from ._switching import replace_files
 from ._tables import TABLES, left_out_table, old_draft, split_tables, stale_table
 from ._test_set import reviewers_answers, score_test_set
+from .answers import with_kept_answers
 
 _EARLIER_BASELINE = "an earlier baseline, fitted before the votes changed"
 
@@ -48,6 +51,7 @@ def write_report(
     by: str | None = None,
     judges: Judges = None,
     extend: bool = False,
+    forget_answers: bool = False,
 ) -> dict[str, Any]:
     """Audit and split a vote table, fit the baselines, and write the report. Return report.json's content.
 
@@ -66,6 +70,7 @@ def write_report(
         by: A column that sorts the annotators into groups, to be compared.
         judges: Models, as names of annotators or columns, or the verdicts of `read_votes_and_verdicts`.
         extend: Add the new documents among `votes`, which hold the old ones too, to the folder's split.
+        forget_answers: Count only the reviewers' answers among `votes`, and drop those that the folder keeps.
     """
     folder = Path(folder).expanduser()
     votes, aside = set_aside(votes, by, judges)
@@ -79,12 +84,14 @@ def write_report(
         kept = votes[~votes["document"].astype(str).isin(documents)] if documents else votes
         return Study.of(kept, by_time, account.annotator_metadata if account else [])
 
-    study_without(())  # Faulty votes must not leave an empty folder behind.
+    if not has_state(folder):
+        study_without(())  # Faulty votes must not leave an empty folder behind.
     _refuse_to_overwrite(folder)
     # The page itself says what is undefined and why, so the warnings would only repeat it.
     with locked(folder), warnings.catch_warnings(action="ignore"):
         earlier = read_state(folder)
         openings = read_openings(folder, earlier) if earlier else []
+        votes, answers = with_kept_answers(votes, account, None if forget_answers else earlier, folder)
         refuse_former_judges(study_without(()), earlier.report["judges"] if earlier else [])
         progress("Grouping near-duplicates and splitting")
         asked = {"opened": bool(openings), "new_split": new_split, "extend": extend}
@@ -115,16 +122,19 @@ def write_report(
             }
         report = add_history(report, dealt, earlier, sum(test["count"]), later)
         state = State(report, deal, columns(assignment), test, baseline, models={}, controls=content.controls)
-        state = replace(state, answers=reviewers_answers(study.encoded, in_test))
+        state = replace(state, answers=reviewers_answers(study.encoded, in_test), kept_answers=answers)
+        state = replace(state, pseudonyms=earlier.pseudonyms if earlier else {})
         if earlier and openings:
             state = _with_history(state, earlier)
         progress("Choosing documents to review")
-        queue = review_files(folder, study, in_test, state, earlier, account)
+        queue = next_queue(study, in_test, state, account)
         progress("Writing the report")
         tables = {} if split is None else split_tables(study, assignment) | left_out
-        return _save(
-            folder, state, {**tables, **queue, **store_model(folder, state, earlier, content.frozen)}
-        )
+        files = {**tables, **store_model(folder, state, earlier, content.frozen)}
+        while True:  # If a reviewer saves the queue meanwhile, the new one takes the next name.
+            queue_files, state.report["review"], check = place_queue(queue, folder, earlier, account)
+            with suppress(QueueChangedError):
+                return _save(folder, state, files | queue_files, check)
 
 
 def open_test_set(
@@ -177,7 +187,9 @@ def _refuse_to_overwrite(folder: Path) -> None:
     if folder.exists() and not folder.is_dir():
         raise ValueError(f"{folder} is a file. Name a folder for the report.")
     taken = [
-        name for name in ("report.html", "report.json", RECORD, MODEL, *TABLES) if (folder / name).exists()
+        name
+        for name in ("report.html", "report.json", RECORD, MODEL, KEY_FILE, *TABLES)
+        if (folder / name).exists()
     ]
     if taken and not has_state(folder):
         raise ValueError(
@@ -209,8 +221,11 @@ def _with_history(state: State, earlier: State) -> State:
     return replace(state, models=models)
 
 
-def _save(folder: Path, state: State, tables: Mapping[str, str | bytes]) -> dict[str, Any]:
-    report = with_final(state, read_openings(folder, state))
+def _save(
+    folder: Path, state: State, tables: Mapping[str, str | bytes], check: Callable[[], None] = lambda: None
+) -> dict[str, Any]:
+    state = replace(state, pseudonyms=with_pseudonyms(state.pseudonyms, state.report))
+    report = anonymised(with_final(state, read_openings(folder, state)), state.pseudonyms)
     pages = {
         "report.json": json.dumps(report, indent=1, ensure_ascii=False, allow_nan=False) + "\n",
         "report.html": render_page(report),
@@ -218,9 +233,9 @@ def _save(folder: Path, state: State, tables: Mapping[str, str | bytes]) -> dict
     # A file's name, which a page shows, can hold bytes that are not UTF-8.
     contents = {
         name: one.encode(errors="replace") if isinstance(one, str) else one
-        for name, one in {**tables, **pages}.items()
+        for name, one in {**tables, **key_file(state.pseudonyms), **pages}.items()
     }
-    replace_files(folder, {STATE: state.encode(), **contents})
+    replace_files(folder, {STATE: state.encode(), **contents}, check)
     for name in tables:
         old_draft(folder, name).unlink(missing_ok=True)
     return report

@@ -1,6 +1,5 @@
 """The documents most worth another look, and why."""
 
-from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
@@ -53,7 +52,6 @@ def review_queue(
     *,
     groups: pd.Series | None = None,
     families: pd.Series | None = None,
-    reviewers: Collection[str] = (),
 ) -> ReviewQueue:
     """Rank documents by `label_doubt`, from their votes, their near-duplicates' and an out-of-fold model.
 
@@ -61,8 +59,6 @@ def review_queue(
         votes: A vote table. Leave out the test part.
         groups: Each document's group from `document_groups`, if you have it.
         families: Each document's near-duplicate family from `text_families`, if you have it.
-        reviewers: Those who answered earlier queues. They were asked because the others seemed wrong, so
-            they are not flagged for disagreeing.
     """
     votes, encoded = validate_and_encode(votes)
     documents, counts = document_metadata(votes), encoded.counts
@@ -82,16 +78,15 @@ def review_queue(
         ranked = rank_label_errors(votes[np.isin(encoded.document_codes, rows)], predicted)
         suspect[rows] = ranked["suspect"].loc[predicted.index]
 
-    flagged, useless = _flagged_votes(encoded, reviewers)
-    heeded = counts - _tally(encoded, useless)
+    flagged, useless = _flagged_votes(encoded)
+    heeded = counts - encoded.count(useless)
     doubt = label_doubt(heeded, _with_copies(expected, shares, family), agreeing)
     holds = (
         shares.sum(axis=1, where=~agreeing) >= _DISPUTED,
         totals < max(2, float(np.median(totals)) / 2),
         suspect,
         _sum_by_family(np.eye(shares.shape[1])[labels], family).any(axis=1, where=~agreeing),
-        _tally(encoded, flagged).any(axis=1, where=agreeing)
-        & _unsupported(votes[~flagged], encoded, agreeing),
+        encoded.count(flagged).any(axis=1, where=agreeing) & _unsupported(votes[~flagged], encoded, agreeing),
     )
     reasons = pd.DataFrame(dict(zip(REASONS, holds, strict=True)), index=encoded.documents)
     reasons = reasons.iloc[np.argsort(-doubt.round(9), kind="stable")]
@@ -143,24 +138,17 @@ def _loss(shares: Floats, probabilities: Floats) -> float:
     return float(-xlogy(shares, probabilities).sum())
 
 
-def _flagged_votes(encoded: EncodedVotes, reviewers: Collection[str]) -> tuple[np.ndarray, np.ndarray]:
+def _flagged_votes(encoded: EncodedVotes) -> tuple[np.ndarray, np.ndarray]:
     """The votes of annotators who stand out, and of those among them whose votes say nothing."""
     if encoded.anonymous:
         nobody = np.zeros(len(encoded.labels), dtype=bool)
         return nobody, nobody
-    verdicts = compare_with_others(encoded)["verdict"].drop(index=list(reviewers), errors="ignore")
-    verdicts = verdicts.reindex(encoded.annotators)
+    verdicts = compare_with_others(encoded)["verdict"].reindex(encoded.annotators)
     flagged, useless = (
         verdicts.isin(list(kinds)).to_numpy()[encoded.annotator_codes]
         for kinds in (HABITS.keys() - {"shown one class"}, UNINFORMATIVE)
     )
     return flagged, useless
-
-
-def _tally(encoded: EncodedVotes, chosen: np.ndarray) -> Ints:
-    """The counts, (N, K), of some of the votes."""
-    cells = encoded.document_codes[chosen] * len(encoded.classes) + encoded.labels[chosen]
-    return np.bincount(cells, minlength=encoded.counts.size).reshape(encoded.counts.shape)
 
 
 def _unsupported(rest: pd.DataFrame, encoded: EncodedVotes, agreeing: np.ndarray) -> np.ndarray:

@@ -29,14 +29,14 @@ def run(arguments):
 @pytest.mark.parametrize("name", ["a.csv", "a.xlsx", "a.jsonl", "a.parquet"])
 def test_a_row_for_each_document_in_every_format(name):
     result = run(f"{READ} --without cy --out {name}")
-    assert "without 'cy' changed 0 of 3 labels" in result.output
-    assert "1 tie went to the positive class" in result.output
+    assert "without 'cy' changed 1 of 3 labels" in result.output
+    assert "The label is blank for 1 tie" in result.output
     assert "blank for 1 document" in result.output
     table = read_plain_table(name)
-    assert list(table) == ["document", "text", "votes", "share_0", "share_1", "label", "entropy"]
+    assert list(table) == ["document", "text", "votes", "share_0", "share_1", "label", "tied", "entropy"]
     assert table[["document", "text", "votes", "label"]].to_numpy().tolist() == [
         ["007", "=1+1", "2", "1"],
-        ["b", "two", "2", "1"],
+        ["b", "two", "2", ""],
         ["c", "three", "2", "0"],
         ["d", "four", "0", ""],
     ]
@@ -45,7 +45,15 @@ def test_a_row_for_each_document_in_every_format(name):
 
 def test_it_counts_the_labels_that_the_choice_changed():
     assert "changed 1 of 3 labels" in run(f"{READ} --without cy --without ben --out a.csv").output
-    assert "0 of 4 labels changed" in run(f"{READ} --out a.csv").output
+    assert "Every label is the majority" in run(f"{READ} --out a.csv").output
+
+
+@pytest.mark.parametrize(("rule", "label"), [("blank", None), ("positive", 1), ("negative", 0)])
+def test_a_tie_is_marked_whatever_its_label(rule, label):
+    run(f"{READ} --without cy --ties {rule} --out a.parquet")
+    table = pd.read_parquet("a.parquet").astype(object)
+    assert table["tied"].tolist() == [False, True, False, False]
+    assert table["label"].where(table["label"].notna(), None).tolist() == [1, label, 0, None]
 
 
 @pytest.mark.parametrize(
@@ -82,7 +90,9 @@ def test_dawid_skene_outvotes_people_who_guess(classes):
     codes = np.concatenate([truth, truth, *rng.integers(len(classes), size=(3, 300))])
     votes = pd.DataFrame({"document": np.tile(range(300), 5), "annotator": np.repeat(range(5), 300)})
     votes["label"] = pd.Categorical.from_codes(codes, classes)
-    wrong = np.flatnonzero(choose_labels(votes).table["label"] != np.array(classes)[truth]).tolist()
+    wrong = np.flatnonzero(
+        choose_labels(votes).table["label"].astype(object) != np.array(classes)[truth]
+    ).tolist()
     assert len(wrong) > 10
     for result in (choose_labels(votes, method="dawid-skene"), choose_labels(votes, without=[2, "3", 4])):
         assert result.table["label"].tolist() == [classes[code] for code in truth]

@@ -1,10 +1,14 @@
 import csv
+import io
 
 import openpyxl
 import pandas as pd
 import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
 
 from helpers.data.reading import read_plain_table, read_votes
+from helpers.data.spreadsheets import original_cell, spreadsheet_cell
 from helpers.data.tables import check_output, table_bytes, write_table
 
 ENDINGS = [".csv", ".xlsx", ".jsonl", ".parquet"]
@@ -33,6 +37,29 @@ def test_no_cell_of_a_spreadsheet_is_a_formula(tmp_path):
     sheet = openpyxl.load_workbook(tmp_path / "a.xlsx").active
     assert {cell.data_type for cell in [*sheet["A"], *sheet["B"], *sheet[1]]} == {"s"}
     assert sheet["D2"].value == -0.5
+
+
+@given(st.text("a=@;'\" \t\r\n"))
+@example("fine;=1+1;ok")
+@example("fine\n=1+1;ok")
+@example("\n=1")
+def test_no_delimiter_makes_a_formula_of_part_of_a_text(text):
+    written = table_bytes(pd.DataFrame({"document": ["d"], "text": [text]}), "a.csv").decode("utf-8-sig")
+    for delimiter in ",;\t":
+        rows = csv.reader(io.StringIO(written, newline=""), delimiter=delimiter)
+        assert not [cell for row in rows for cell in row if cell.lstrip(" ").startswith(("=", "@"))]
+    assert original_cell(spreadsheet_cell(text)) == text
+
+
+def test_two_writers_of_one_file_never_mix_their_rows(tmp_path):
+    def slowly():
+        yield table()
+        write_table(table().assign(label=7), tmp_path / "out.csv")
+        yield table()
+
+    write_table(slowly(), tmp_path / "out.csv")
+    assert pd.read_csv(tmp_path / "out.csv")["label"].tolist() == [0, 1] * 10
+    assert [path.name for path in tmp_path.iterdir()] == ["out.csv"]
 
 
 def test_apostrophes_stay_in_other_files_but_not_in_a_queue_saved_again(tmp_path):

@@ -77,7 +77,7 @@ def test_a_flagged_annotator_decides_only_where_the_rest_would_not_give_the_labe
     votes = votes[(votes["document"] != "d01") | votes["annotator"].isin(["a", "b", "e"])].copy()
     flip(votes, "d01", "a")
     assert reasons_of(review_queue(votes)) == {"d00": {FEW, FLAGGED}, "d01": {DISPUTED, FLAGGED}}
-    assert not review_queue(votes, reviewers=["e"]).reasons[FLAGGED].any()
+    assert not review_queue(votes.assign(from_review=votes["annotator"] == "e")[1:]).reasons[FLAGGED].any()
 
 
 def test_a_model_that_learns_nothing_accuses_nobody():
@@ -144,7 +144,9 @@ def test_a_week_of_review(noisy, tmp_path):
     assert "<code>review.csv</code>" in (out / "report.html").read_text(encoding="utf-8")
     assert set(first["votes"]) == {"2 × ham, 1 × spam", "1 × ham, 2 × spam"}
     majority = np.where(first["votes"].str.startswith("2"), "ham", "spam")
-    confirmed, tied = answer(out / "review.csv", [majority[0], {"ham": "spam", "spam": "ham"}[majority[1]]])
+    confirmed, overturned = answer(
+        out / "review.csv", [majority[0], {"ham": "spam", "spam": "ham"}[majority[1]]]
+    )
     typed = (out / "review.csv").read_bytes()
 
     said, report = run()
@@ -153,11 +155,15 @@ def test_a_week_of_review(noisy, tmp_path):
 
     said, report = run(out / "review.csv", out / "review-2.csv")
     assert "To count any answers" not in said
+    assert "The labels count 2 votes from review" in said
     assert (report["votes"], report["review"]["file"]) == (242, "review-2.csv")
     assert (out / "review.csv").read_bytes() == typed
     second = pd.read_csv(out / "review-2.csv")["document"].tolist()
-    assert tied in second
-    assert confirmed not in second
+    assert not {confirmed, overturned} & set(second)
+
+    said, report = run()
+    assert "To count any answers" not in said
+    assert report["votes"] == 242
 
 
 def test_a_reviewer_of_hard_cases_is_in_no_pair(tmp_path):

@@ -5,6 +5,7 @@ import re
 import zlib
 from collections.abc import Iterator
 from contextlib import suppress
+from pathlib import Path
 from typing import NamedTuple
 from zipfile import BadZipFile, ZipFile
 
@@ -52,6 +53,11 @@ def read_queues(file: File) -> list[Queue]:
     header = Options(annotators=[ANSWER, REVIEWER, KEY])
     sheets = read_files([file._replace(read=lambda: data)], header)
     return [_queue(sheet, header) for sheet in sheets if key(KEY) in _columns(sheet)]
+
+
+def is_queue(path: Path) -> bool:
+    """Whether a file is a review queue, or a reviewer's copy of one."""
+    return path.is_file() and path.stat().st_size <= _LARGEST_QUEUE and _mentions_key(path.read_bytes())
 
 
 def _mentions_key(data: bytes) -> bool:

@@ -9,6 +9,8 @@ import numpy as np
 import pandas as pd
 
 from ..review_sheet import KEY, KEY_VERSION, REVIEWER, review_key
+from ..reviews import add_answers
+from ..terminal import printable
 from ..wording import counted, listed, quoted
 from ._answers import Answer, Queue, read_queues
 from ._files import read_files
@@ -50,32 +52,39 @@ def with_answers(
     if not answers:
         return votes, replace(account, notes=[*account.notes, f"No answers yet in {source}."])
 
-    codes = np.array([meanings[canonical(answer.label)] for answer in answers])
-    added = _documents(votes, answers).assign(
-        annotator=[answer.reviewer for answer in answers],
-        label=pd.Categorical.from_codes(codes, dtype=votes["label"].dtype) if account.classes else codes,
+    found = _documents(votes, answers)
+    placed = [answer._replace(document=one) for answer, one in zip(answers, found, strict=True) if one]
+    kept = _without_repeats(votes, placed, options)
+    codes = np.array([meanings[canonical(answer.label)] for answer in kept], dtype=np.int64)
+    added = pd.DataFrame(
+        {
+            "document": [answer.document for answer in kept],
+            "reviewer": [answer.reviewer for answer in kept],
+            "label": votes["label"].cat.categories[codes] if account.classes else codes,
+        }
     )
+    every = add_answers(votes, added)
     for name in account.annotator_metadata:
-        added[name] = added["annotator"].map(votes.groupby("annotator")[name].first()).fillna("")
-    every = pd.concat([votes, added], ignore_index=True)
-    again = _repeated(every, answers, options)
-    every = every.loc[~again, list(votes.columns)].astype(votes.dtypes).reset_index(drop=True)
-    every.attrs = votes.attrs
+        every[name] = every["annotator"].map(votes.groupby("annotator")[name].first()).fillna("")
 
-    reviewers = list(dict.fromkeys(added["annotator"]))
+    reviewers = list(dict.fromkeys(added["reviewer"]))
     regulars = set(votes["annotator"].unique()) if "annotator" in votes else set()
     tally = [f"{account.class_names[code]!r} ({n:,})" for code, n in sorted(Counter(codes.tolist()).items())]
     note = (
-        f"Added {counted(len(answers), 'answer')} from {source}, by {listed(reviewers)}: "
-        f"{listed(tally, quote=False)}."
+        f"Added {counted(len(kept), 'answer')} from {source}, by {listed(reviewers) or 'nobody'}: "
+        f"{listed(tally, quote=False) or 'none'}."
     )
-    skipped = f" Passed over {len(typed) - len(answers):,} that chose no class." * (len(typed) > len(answers))
+    if skipped := len(typed) - len(answers):
+        note += f" Passed over {skipped:,} that chose no class."
+    if strays := [answer.where for answer, one in zip(answers, found, strict=True) if not one]:
+        places = listed(strays, quote=False, limit=3)
+        note += f" Passed over {len(strays):,} whose text is gone or edited: {places}."
     return every, replace(
         account,
         votes=len(every),
         annotators=every["annotator"].nunique() if regulars else None,
-        repeats_dropped=account.repeats_dropped + int(again.sum()),
-        notes=[*(one for one in account.notes if "has a single vote" not in one), note + skipped],
+        repeats_dropped=account.repeats_dropped + len(votes) + len(placed) - len(every),
+        notes=[*(one for one in account.notes if "has a single vote" not in one), note],
         reviewers=[name for name in reviewers if name not in regulars],
         reviewed=added["document"].unique().tolist(),
     )
@@ -96,7 +105,12 @@ def _named(queue: Queue, votes: pd.DataFrame, account: Account) -> list[Answer]:
 
 def _meanings(account: Account, options: Options) -> dict[str, int]:
     """The class of each answer that can be understood, by its canonical spelling."""
-    meanings = {canonical(name): code for code, name in enumerate(account.class_names)}
+    # Label Studio is shown each name with its control characters spelled out.
+    meanings = {
+        canonical(spelt): code
+        for code, name in enumerate(account.class_names)
+        for spelt in (printable(name), name)
+    }
     if account.classes:
         return meanings
     sides = [[*account.negative, *options.negative], [*account.positive, *options.positive]]
@@ -121,51 +135,51 @@ def _is_vote(answer: Answer, meanings: dict[str, int], account: Account) -> bool
     return label in meanings
 
 
-def _documents(votes: pd.DataFrame, answers: list[Answer]) -> pd.DataFrame:
-    """For each answer, a copy of its document's latest vote: an answer must not move a split by time."""
-    in_order = votes.sort_values("time", kind="stable") if "time" in votes else votes
-    latest = in_order.drop_duplicates("document", keep="last").set_index("document", drop=False)
-    texts = latest["text"] if "text" in latest else pd.Series("", index=latest.index)
+def _documents(votes: pd.DataFrame, answers: list[Answer]) -> list[str | None]:
+    """Each answer's document, or None if it has been removed or edited. If all have, the files are wrong."""
+    documents = votes.drop_duplicates("document").set_index("document")
+    texts = documents["text"] if "text" in documents else pd.Series("", index=documents.index)
 
     @cache
     def by_key() -> dict[str, str]:
         return {review_key(*pair): pair[0] for pair in zip(texts.index, texts, strict=True)}
 
-    def find(answer: Answer) -> str:
-        if answer.document in texts and answer.key in (
-            "",
-            review_key(answer.document, texts[answer.document]),
-        ):
-            return answer.document
-        if answer.key in by_key():
-            return by_key()[answer.key]
+    def find(answer: Answer) -> str | None:
         if answer.key and not answer.key.startswith(f"{KEY_VERSION}-"):
-            problem = f"{quoted(answer.key)} is no {KEY} of this release. Restore it, or upgrade."
-        elif answer.document in texts:
-            problem = (
-                f"document {quoted(answer.document)} had another text when it was queued. Name the files and "
-                f"options that the queue was made from; or, if the answer still holds, blank its {KEY}."
+            raise ValueError(
+                f"{answer.where}: {quoted(answer.key)} is no {KEY} of this release. Restore it, or upgrade."
             )
-        else:
-            problem = (
-                f"document {quoted(answer.document)} is not among the votes. Name the files and options that "
-                "the queue was made from, or blank this answer."
+        known = answer.document in texts
+        if known and answer.key in ("", review_key(answer.document, texts[answer.document])):
+            return answer.document
+        return by_key().get(answer.key)
+
+    if any(found := list(map(find, answers))):
+        return found
+    first = answers[0]
+    if first.document in texts:
+        problem, cure = "had another text when it was queued", f"if the answer still holds, blank its {KEY}"
+    else:
+        problem, cure = "is not among the votes", "blank this answer"
+    raise ValueError(
+        f"{first.where}: document {quoted(first.document)} {problem}. Name the files and options that the "
+        f"queue was made from; or {cure}."
+    )
+
+
+def _without_repeats(votes: pd.DataFrame, answers: list[Answer], options: Options) -> list[Answer]:
+    """The answers that stand where someone voted twice on a document."""
+    asked = votes[votes["document"].isin({answer.document for answer in answers})]
+    voted = set(zip(asked["document"], asked.get("annotator", []), strict=False))
+    kept: dict[tuple[str, str], Answer] = {}
+    for answer in answers:
+        pair = answer.document, answer.reviewer
+        if options.repeats == "last" or not (pair in voted or pair in kept):
+            kept[pair] = answer
+        elif options.repeats == "error":
+            raise ValueError(
+                f"{answer.where}: {quoted(answer.reviewer)} votes again on document "
+                f"{quoted(answer.document)}. If that is another person, type their name under "
+                f"{REVIEWER!r}. If it is the same, pass --repeats last to keep the later vote."
             )
-        raise ValueError(f"{answer.where}: {problem}")
-
-    return latest.loc[list(map(find, answers))].reset_index(drop=True)
-
-
-def _repeated(every: pd.DataFrame, answers: list[Answer], options: Options) -> pd.Series:
-    """The votes to drop because someone voted twice on a document. The answers are the last rows."""
-    again = every.duplicated(["document", "annotator"], keep="last" if options.repeats == "last" else "first")
-    again &= every["annotator"].notna()
-    if options.repeats == "error" and again.any():
-        row = int(again.argmax())
-        answer = answers[row - len(every)]
-        raise ValueError(
-            f"{answer.where}: {quoted(answer.reviewer)} votes again on document "
-            f"{quoted(every['document'][row])}. If that is another person, type their name under "
-            f"{REVIEWER!r}. If it is the same, pass --repeats last to keep the later vote."
-        )
-    return again
+    return list(kept.values())

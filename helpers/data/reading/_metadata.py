@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ..votes import REVIEW_COLUMNS
 from ._cells import SEVERAL, Column, Positions
 from ._documents import Documents
 from ._labels import Labels
@@ -12,7 +13,7 @@ from ._vocabulary import as_number, canonical, is_missing, obvious_positives
 MOST_METADATA = 200
 # The vote table's own columns, and those that `document_table` and a split add.
 _RESERVED = {"document", "annotator", "label", "text", "group", "time"}
-_RESERVED |= {"count", "positive", "soft", "hard", "disagreement", "part"}
+_RESERVED |= {"count", "positive", "soft", "hard", "disagreement", "part", *REVIEW_COLUMNS}
 _SAMPLE = 2_000  # documents
 
 

@@ -7,7 +7,7 @@ from .._finding import Finding, Report, graded
 from .._levels import LOWEST_USABLE, agreement_level
 from .._outliers import AGREES_LESS, HABITS, UNINFORMATIVE, UNLIKE_THE_REST, gap, outlying, why_outlying
 from .._scores import with_interval
-from .._thin import FEW_OF_A_CLASS, FEWEST_BEHIND_A_RATE
+from .._thin import FEW_OF_A_CLASS
 from ..audit import FEW_VOTES
 
 _WORTH_MERGING = 0.05
@@ -17,26 +17,42 @@ def classes(report: Report) -> Iterator[Finding]:
     if len(report["classes"]) > 2:
         yield from _rare_classes(report)
         return
-    positive, total = report["majority_positive"], report["documents"]
-    rarer, name = min((positive, "positive"), (total - positive, "negative"))
-    if rarer < FEW_OF_A_CLASS:
+    (negative, positive), total, few = _class_sizes(report)
+    rarer, name = min((positive, "positive"), (negative, "negative"))
+    if rarer < few:
         yield Finding(
             "few_examples",
             "high",
             f"Too few documents are {name}" if rarer else f"No document is {name}",
-            f"The majority label is {name} for {rarer:,} of {counted(total, 'document')}. "
-            "A score cannot be trusted with so few examples of a class.",
+            f"The majority label is {name} for {rarer:,} of {counted(total, 'document')}"
+            f"{_outside_test(report)}. A score cannot be trusted with so few examples of a class.",
             "Check that the labels were read as you meant. If they were, label more documents.",
             1,
         )
 
 
+def _class_sizes(report: Report) -> tuple[list[int], int, int]:
+    """The documents with each label outside the test part, their total, and how few of them is too few."""
+    sizes = [row["documents"] for row in report["class_table"]]
+    if parts := report["split"].get("parts"):
+        sizes = [
+            sum(pair)
+            for pair in zip(parts["train"]["by_class"], parts["validation"]["by_class"], strict=True)
+        ]
+    return sizes, round(sum(sizes)), round(FEW_OF_A_CLASS * sum(sizes) / report["documents"])
+
+
+def _outside_test(report: Report) -> str:
+    return " outside the test part" * ("parts" in report["split"])
+
+
 def _rare_classes(report: Report) -> Iterator[Finding]:
-    table = report["class_table"]
+    sizes, total, few = _class_sizes(report)
+    table = [row | {"documents": size} for row, size in zip(report["class_table"], sizes, strict=True)]
     used = [row for row in table if row["votes"]]
-    rare = sorted((row for row in used if row["documents"] < FEW_OF_A_CLASS), key=lambda r: r["documents"])
+    rare = sorted((row for row in used if row["documents"] < few), key=lambda r: r["documents"])
     if rare or len(used) == 1:
-        sizes = listed(
+        named = listed(
             [f"“{row['class']}” ({row['documents']:,})" for row in rare or used], quote=False, limit=6
         )
         title = f"Too few documents are “{rare[0]['class']}”" if rare else "Every vote is for one class"
@@ -44,8 +60,8 @@ def _rare_classes(report: Report) -> Iterator[Finding]:
             "few_examples",
             "high" if len(used) - len(rare) < 2 else "medium",
             f"{len(rare)} classes have too few documents" if len(rare) > 1 else title,
-            f"Documents with the label, of {report['documents']:,}: {sizes}. A class with under "
-            f"{FEW_OF_A_CLASS} may miss a part of the split, and its scores, which count in macro-F1 as "
+            f"Documents with the label, of {total:,}{_outside_test(report)}: {named}. A class with under "
+            f"{few} may miss a part of the split, and its scores, which count in macro-F1 as "
             "much as any other's, are mostly luck.",
             "Label more documents of these kinds, or merge classes. Meanwhile judge models by cross-entropy.",
             18,
@@ -81,19 +97,14 @@ def agreement(report: Report) -> Iterator[Finding]:
 
 
 def mixed_up(report: Report) -> Iterator[Finding]:
-    pairs = [
-        pair
-        for pair in report["agreement"].get("mixed_up", [])
-        if pair["alpha_if_merged"] is not None and pair["coincidences"] >= FEWEST_BEHIND_A_RATE
-    ]
-    worst, alpha = max(pairs, key=lambda p: p["alpha_if_merged"], default=None), report["krippendorff_alpha"]
-    if worst and (gain := worst["alpha_if_merged"] - alpha) >= _WORTH_MERGING:
+    worst = report["agreement"].get("merge")
+    if worst and (gain := worst["alpha_if_merged"] - worst["alpha"]) >= _WORTH_MERGING:
         yield Finding(
             "confused_classes",
             "medium" if gain >= 2 * _WORTH_MERGING else "low",
             f"People mix up “{worst['first']}” and “{worst['second']}”",
-            f"That pair is {worst['share']:.0%} of all disagreement. If the two were one class, α would be "
-            f"{worst['alpha_if_merged']:.2f} and not {alpha:.2f}.",
+            f"That pair is {worst['share']:.0%} of all disagreement{_outside_test(report)}. If the two "
+            f"were one class, α would be {worst['alpha_if_merged']:.2f} and not {worst['alpha']:.2f}.",
             "Add borderline examples to the guideline, or merge the two if the difference does not matter.",
             18,
         )

@@ -5,6 +5,7 @@ import json
 import pandas as pd
 import pytest
 
+from helpers import krippendorff_alpha
 from helpers.data.reading import read_votes, read_votes_with_account
 from helpers.data.review_sheet import COLUMNS, review_key
 from helpers.data.tables import write_table
@@ -50,8 +51,9 @@ def test_the_key_never_changes():
 def test_answers_follow_the_votes_with_their_documents_text_and_metadata(original, queue, name):
     files = [queue([" Non sarcastic", "?", "SARCASTIC"], name, reviewer=["", "", "Ann"]), original()]
     votes, account = read_votes_with_account(files, annotators="A1,A2")
-    pd.testing.assert_frame_equal(votes[:6], read_votes(files[1]))
+    pd.testing.assert_frame_equal(votes[:6].drop(columns="from_review"), read_votes(files[1]))
     assert added(votes) == [["007", "reviewer", 0], ["1-2", "Ann", 1]]
+    assert votes["from_review"].tolist() == [False] * 6 + [True] * 2
     assert votes[["text", "source"]].iloc[-1].tolist() == ["=what a treat", "x"]
     assert (account.votes, account.annotators, account.reviewers) == (8, 4, ["reviewer", "Ann"])
     assert "Added 2 answers" in account.notes[-1]
@@ -97,7 +99,7 @@ def test_the_originals_format_options_do_not_apply_to_the_queue(queue, tmp_path)
 def test_an_answer_keeps_its_documents_time_and_group(original, queue):
     source = original(when=["2024-01-03", "2024-01-01", "2024-01-02"])
     votes = read_votes([source, queue(["", "", "sarcastic"])], time="when", group="source")
-    assert votes.iloc[-1].drop("annotator").equals(votes.iloc[5].drop("annotator"))
+    assert votes.drop(columns=["annotator", "from_review"]).duplicated().iloc[-1]
     assert votes.attrs["renamed"] == {"when": "time", "source": "group"}
 
 
@@ -108,6 +110,16 @@ def test_a_second_vote_by_one_person_never_counts_twice(original, queue):
     votes, account = read_votes_with_account(files, repeats="last")
     assert added(votes, 5) == [["007", "A1", 0]]
     assert (account.repeats_dropped, account.reviewers) == (1, [])
+    assert krippendorff_alpha(votes) == 1
+    assert len(read_votes(files, repeats="first")) == 6
+
+
+def test_an_answer_on_a_removed_or_edited_text_is_passed_over_and_listed(original, queue):
+    keys = [review_key("007", "another text"), review_key("9", ""), review_key("1-2", TEXTS["1-2"])]
+    answers = queue(["sarcastic"] * 3, document=["007", "9", "1-2"], review_key=keys)
+    votes, account = read_votes_with_account([original(), answers])
+    assert added(votes) == [["1-2", "reviewer", 1]]
+    assert "2 whose text is gone or edited: review.csv, row 2, review.csv, row 3" in account.notes[-1]
 
 
 def test_two_copies_need_two_names(original, queue):
