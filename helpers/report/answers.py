@@ -66,8 +66,8 @@ def _require_queues(earlier: State, given: pd.DataFrame, folder: Path) -> None:
     if lost := set(reading.get("reviewed", [])) - set(given["document"]):
         raise ValueError(
             f"The report in {folder} counts answers on {counted(len(lost), 'document')} that these files "
-            f"lack. Nothing was changed. Name {listed(reading['queues'])} once more, and the next report will "
-            "keep them; or pass --forget-answers to `report`."
+            f"lack. Nothing was changed. Name {listed(reading['queues'])} once more, and the next report "
+            "will keep them; or pass --forget-answers to `report`."
         )
 
 
