@@ -41,9 +41,10 @@ def for_terminal(result: FinalResult, opening: dict[str, Any]) -> str:
     if comparison and comparison["constant"]:  # Without controls, the page too shows all that was recorded.
         if len(scores) < len(result.scores):
             comparison = on_new_texts(comparison)
-            notes = [
-                f"These scores are on the {counted(comparison['documents'], 'document')} with new texts."
-            ]
+            documents = counted(comparison["documents"], "document")
+            notes.append(f"These scores are on the {documents} with new texts.")
+        elif comparison["new_texts"]:
+            notes.append("As they were recorded, these scores count the texts that repeat a training text.")
         thin = thin_scores(comparison)
         if not thin.intervals:
             scores = {name: replace(one, low=math.nan, high=math.nan) for name, one in scores.items()}

@@ -71,8 +71,8 @@ def repeated(report: Report) -> Iterator[Finding]:
         f"{parts['validation']['repeated']:,} of {parts['validation']['documents']:,} in validation have the "
         "same text as a training document, or nearly. The split lets short stock phrases recur across groups."
         + (f" On validation, the baseline's {scores}." if scores else ""),
-        "Quote scores with and without them, as this report does. The one without says how a model does on "
-        "text that it has never met.",
+        "Quote the score without them, as this report does. It says how a model does on text that it has "
+        "never met.",
         2,
     )
 

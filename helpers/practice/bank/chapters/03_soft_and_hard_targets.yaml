@@ -43,26 +43,31 @@ questions:
     answer: >-
       Those documents are ties. Among equal counts, `most_common` returns the label that it met first, so
       `[0, 1]` gives 0 and `[1, 0]` gives 1. Once the file is sorted, whichever annotator comes first in the
-      alphabet wins every tie. A tie needs a stated policy that does not depend on the order, and a count of
-      how often it was used.
+      alphabet wins every tie. A tie needs a rule that depends on no order and favours no class, such as a
+      coin fixed by the document's id, and a count of how often it was used.
     fix: |
-      def majority(labels):
-          """A tie is positive."""
-          return int(2 * sum(labels) >= len(labels))
+      from hashlib import sha256
+
+      def majority(labels, document):
+          if 2 * sum(labels) == len(labels):
+              return sha256(str(document).encode()).digest()[0] % 2
+          return int(2 * sum(labels) > len(labels))
     strong: >-
-      The policy is a product decision: positive suits screening, where a miss costs more. With two votes per
-      document every dispute is a tie, so the policy moves the prevalence. Soft targets avoid it in training,
-      but evaluation still needs one.
+      Soft targets avoid the rule in training. A score needs no coin either: it can count a tied document as
+      half a positive and half a negative. Dropping the ties would delete the hardest cases.
     wrong: >-
-      "Break ties at random." That is unbiased, but it adds noise, and even with a seed the labels still
-      depend on the order of the documents.
+      "Call a tie positive, to be safe." With two votes per document every dispute is a tie, so the label
+      becomes "either of them said yes" and the prevalence rises. The cost of a miss belongs in the threshold.
     follow_up: Is `round(sum(labels) / len(labels))` a fix?
     follow_up_answer: >-
       It does not depend on the order, but Python rounds a half to the even number, so every tie becomes 0.
       That is a policy too, and one that nobody chose.
     check: |
       assert (bug.majority([0, 1]), bug.majority([1, 0])) == (0, 1)
-      assert [fix.majority(labels) for labels in ([0, 1], [1, 0], [0, 0, 1])] == [1, 1, 0]
+      drawn = [fix.majority([0, 1], document) for document in range(1000)]
+      assert drawn == [fix.majority([1, 0], document) for document in range(1000)]
+      assert 0.45 < np.mean(drawn) < 0.55
+      assert [fix.majority(labels, "a") for labels in ([0, 0, 1], [0, 1, 1])] == [0, 1]
       labels = [1, 0]
       shows(round(sum(labels) / len(labels)))
 
