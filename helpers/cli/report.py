@@ -118,8 +118,8 @@ def final(
     ] = None,
 ) -> None:
     """Open the sealed test set, once, and add the result to the report."""
-    from ..report._final import for_terminal
     from ..report.folder import open_test_set
+    from ..report.printing import for_terminal
 
     _show_step("Scoring the test set")
     result = open_test_set(folder, predictions, threshold=threshold, reuse=reuse)
