@@ -1,10 +1,11 @@
 """Whether a model's labels can stand in for a person's: the alternative annotator test.
 
-The test is by Calderon, Reichart and Dror (2025), arXiv 2501.10970.
+The test is by Calderon, Reichart and Dror (2025), arXiv 2501.10970. On a rare class it passes a judge
+that always gives the common one, so we add a comparison with the best constant.
 """
 
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -19,6 +20,7 @@ Score: TypeAlias = Literal["accuracy", "rmse"]
 # Below this the t-test's normal approximation is not trusted.
 FEWEST_DOCUMENTS = 30
 FALSE_DISCOVERY_RATE = 0.05
+_SIGNIFICANCE = 0.05
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,9 @@ class AltTest:
         unusable: Compared documents whose verdict is no class, or under "rmse" no number.
         score: "accuracy" or "rmse".
         epsilon: The allowance that the judge was given.
+        constant: The label that has the highest advantage when it is given to every document.
+        constant_advantage: That advantage.
+        constant_p_value: Of a one-sided paired t-test, over documents, that the judge's advantage is higher.
     """
 
     winning_rate: float
@@ -47,11 +52,19 @@ class AltTest:
     unusable: int
     score: Score
     epsilon: float
+    constant: Any = None
+    constant_advantage: float = np.nan
+    constant_p_value: float = np.nan
+
+    @property
+    def beats_constant(self) -> bool:
+        """Whether the judge's advantage is above the best constant's, at the 5% level."""
+        return self.constant_p_value <= _SIGNIFICANCE
 
     @property
     def passed(self) -> bool:
-        """Whether the judge can replace at least half of the tested annotators. False if none was tested."""
-        return self.winning_rate >= 0.5
+        """Whether the judge can replace at least half of the tested annotators, and beats the constant."""
+        return self.winning_rate >= 0.5 and self.beats_constant
 
 
 def alt_test(votes: Votes, judge: pd.Series, epsilon: float = 0.2, *, score: Score | None = None) -> AltTest:
@@ -60,23 +73,24 @@ def alt_test(votes: Votes, judge: pd.Series, epsilon: float = 0.2, *, score: Sco
     Each annotator is left out in turn, and they and the judge are scored against a document's remaining
     votes. Whoever scores at least as well wins, so a tie counts for both. A one-sided t-test asks whether
     the person's win rate leads the judge's by less than `epsilon`, with the Benjamini–Yekutieli correction.
+    To pass, the judge must also have a higher advantage than the best constant label, beyond chance.
 
     An annotator needs 30 documents that the judge and someone else also labelled. If nobody has, the rates
     are NaN, with a warning. Two annotators are enough to run the test, but its authors advise three. The
     t-test takes the documents to be independent.
 
     Args:
-        votes: The people's votes, without the judge's.
+        votes: The people's votes, without the judge's. Answers from a review are left out.
         judge: The judge's labels, indexed by document. A document with a missing label is left out, which
-            flatters a judge that skips the hard ones. A verdict that is no class, such as "unreadable",
-            stays in and agrees with nobody. Under "rmse" any number will do, also between or beyond the
+            favours a judge that skips the hard ones. A verdict that is no class, such as "unreadable",
+            loses to every annotator. Under "rmse" any number will do, also between or beyond the
             points of a scale of numbers.
         epsilon: The lead that a person may keep, in return for the judge's lower cost. The authors suggest
             0.2 for experts, 0.15 for skilled annotators and 0.1 for a crowd.
         score: The share of the remaining votes that agree (`"accuracy"`), or the root mean squared difference
             from them (`"rmse"`). The default is "rmse" on a scale, and otherwise "accuracy".
     """
-    encoded = encode_votes(votes)
+    encoded = encode_votes(votes).planned()
     encoded.require_annotators("The alternative annotator test")
     score = _chosen_score(encoded, score)
     if not 0 <= (epsilon := float(as_finite(epsilon, "epsilon", ndim=0))) <= 1:
@@ -85,9 +99,11 @@ def alt_test(votes: Votes, judge: pd.Series, epsilon: float = 0.2, *, score: Sco
     values = _positions(verdicts, encoded, score)
     shared, answered = encoded.counts.sum(axis=1) > 1, verdicts.notna().to_numpy()
 
-    lead = _lead_in_accuracy(encoded, values) if score == "accuracy" else _lead_in_rmse(encoded, values)
     compared = (shared & answered)[encoded.document_codes]
-    table = _test_annotators(encoded.annotators, encoded.annotator_codes[compared], lead[compared], epsilon)
+    sizes = np.bincount(encoded.annotator_codes[compared], minlength=len(encoded.annotators))
+    tested = compared & (sizes >= FEWEST_DOCUMENTS)[encoded.annotator_codes]
+    lead = _lead(encoded, values, score)[tested]
+    table = _test_annotators(encoded.annotators, encoded.annotator_codes[tested], lead, epsilon)
     if table.empty:
         winning_rate = advantage = undefined(
             "The alternative annotator test",
@@ -104,6 +120,7 @@ def alt_test(votes: Votes, judge: pd.Series, epsilon: float = 0.2, *, score: Sco
         unusable=int(np.sum(shared & answered & np.isnan(values))),
         score=score,
         epsilon=epsilon,
+        **({} if table.empty else _against_constant(encoded, values, score, tested, lead)),
     )
 
 
@@ -159,12 +176,18 @@ def _positions(verdicts: pd.Series, encoded: EncodedVotes, score: Score) -> Floa
     return np.where(usable, values, np.nan)
 
 
+def _lead(encoded: EncodedVotes, values: Floats, score: Score) -> Floats:
+    """For each vote, the person's win minus the judge's. An unusable verdict loses, even to a lone vote."""
+    lead = _lead_in_accuracy(encoded, values) if score == "accuracy" else _lead_in_rmse(encoded, values)
+    return np.where(np.isnan(values)[encoded.document_codes], 1.0, lead)
+
+
 def _lead_in_accuracy(encoded: EncodedVotes, values: Floats) -> Floats:
     """For each vote: 1 if more of the other votes agree with it than with the judge, -1 if fewer, else 0."""
     documents = encoded.document_codes
     chosen = pd.Index(encoded.positions).get_indexer(pd.Index(values))[documents]
     with_person = encoded.counts[documents, encoded.labels] - 1
-    with_judge = np.where(chosen < 0, 0, encoded.counts[documents, chosen] - (chosen == encoded.labels))
+    with_judge = encoded.counts[documents, chosen] - (chosen == encoded.labels)
     return np.sign(with_person - with_judge).astype(np.float64)
 
 
@@ -175,7 +198,7 @@ def _lead_in_rmse(encoded: EncodedVotes, values: Floats) -> Floats:
     others = np.maximum(encoded.counts.sum(axis=1) - 1, 1)[documents]
     mean = ((encoded.counts @ positions)[documents] - person) / others
     # A mean squared difference is the squared distance to the mean plus a variance, which both sides share.
-    gap = np.nan_to_num(np.abs(judge - mean), nan=np.inf) - np.abs(person - mean)
+    gap = np.abs(judge - mean) - np.abs(person - mean)
     # Rounding must not break a tie, such as 0.1 and 0.3 around 0.2.
     return np.where(np.abs(gap) <= 1e-12 * np.abs(positions).max(), 0.0, np.sign(gap))
 
@@ -190,10 +213,39 @@ def _test_annotators(annotators: pd.Index, codes: Ints, lead: Floats, epsilon: f
         mean=("lead", "mean"),
         error=("lead", "sem"),
     )
-    table = table[table["documents"] >= FEWEST_DOCUMENTS]
     # With one outcome on every document the error is 0, and t is infinite: the sign alone decides.
     t = ((table.pop("mean") - epsilon) / table.pop("error")).fillna(np.inf)
     p_values = stats.t.cdf(t.to_numpy(), table["documents"].to_numpy() - 1)
     corrected = stats.false_discovery_control(p_values, method="by")
     table = table.assign(p_value=p_values, replaceable=corrected <= FALSE_DISCOVERY_RATE)
     return table.set_axis(annotators[table.index])
+
+
+def _against_constant(
+    encoded: EncodedVotes, values: Floats, score: Score, tested: np.ndarray, lead: Floats
+) -> dict[str, Any]:
+    """Return the fields of `AltTest` on the best constant. `lead` has an entry for each `tested` vote."""
+    documents, annotators = encoded.document_codes[tested], encoded.annotator_codes[tested]
+    # With these weights a sum of wins is an advantage, in which each annotator counts the same.
+    sizes = np.bincount(annotators)
+    weights = 1 / (sizes[annotators] * np.count_nonzero(sizes))
+    labels = dict(zip(encoded.positions.tolist(), encoded.classes.tolist(), strict=True))
+    if score == "rmse":
+        # A judge that answers between the points of the scale is matched by a constant that does too.
+        deciles = np.nanquantile(values, np.linspace(0, 1, 11), method="nearest").tolist()
+        labels |= {value: value for value in deciles if value not in labels}
+
+    def wins(constant: float) -> Floats:
+        return np.asarray(weights * (_lead(encoded, np.full(len(values), constant), score)[tested] <= 0))
+
+    best = max(labels, key=lambda constant: wins(constant).sum())
+    theirs = wins(best)
+    # The votes on a document share one verdict, so the document is the observation.
+    gains = np.bincount(documents, weights * (lead <= 0) - theirs)[np.unique(documents)]
+    mean, error = gains.mean(), stats.sem(gains)
+    p_value = stats.t.sf(mean / error, len(gains) - 1) if error else mean <= 0
+    return {
+        "constant": labels[best],
+        "constant_advantage": float(theirs.sum()),
+        "constant_p_value": float(p_value),
+    }

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from helpers import alt_test, load_pandalm
+from helpers import alt_test, load_convabuse, load_llmfao, load_pandalm
 from helpers.data.arrays import UndefinedStatisticWarning
 
 
@@ -13,10 +13,10 @@ def slow_alt_test(votes, judge, epsilon, score):
     """The definition, a document at a time and in exact arithmetic."""
 
     def merit(label, rest):
+        if label == "unreadable":
+            return -np.inf
         if score == "accuracy":
             return sum(label == other for other in rest)
-        if isinstance(label, str):
-            return -np.inf
         return -sum((Fraction(str(label)) - Fraction(str(other))) ** 2 for other in rest)
 
     ballots, rows, verdicts = {}, {}, judge.dropna().to_dict()
@@ -111,7 +111,7 @@ def test_a_scale_of_words_has_equal_steps():
 
 
 @pytest.mark.parametrize("score", ["accuracy", "rmse"])
-def test_a_verdict_that_is_no_class_stays_in_and_a_missing_one_does_not(score):
+def test_a_verdict_that_is_no_class_loses_and_a_missing_one_is_left_out(score):
     votes, judge = panel([1, 2, 3], ordered=True)
     sizes = votes["document"].value_counts()
     shared = sizes.index[sizes > 1]
@@ -167,6 +167,52 @@ def test_one_tested_annotator_is_scored_against_the_untested():
     assert result.passed
 
 
+@pytest.mark.parametrize(("classes", "score"), [(["cat", "dog", "eel"], "accuracy"), ([1, 2, 3, 4, 5], "rmse")])
+def test_the_constant_is_the_one_with_the_highest_advantage(classes, score):
+    votes, judge = panel(classes, ordered=score == "rmse")
+    result = alt_test(votes, judge)
+    advantages = {
+        one: slow_alt_test(votes, pd.Series(one, judge.index), 0.2, score)["judge_wins"].mean()
+        for one in classes
+    }
+    assert result.constant == max(advantages, key=advantages.get)
+    assert result.constant_advantage == pytest.approx(max(advantages.values()))
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_on_a_rare_class_only_a_judge_that_reads_passes(seed):
+    rng = np.random.default_rng(seed)
+    *people, good = map(pd.Series, (rng.normal(size=1500) + rng.normal(0, 0.2, (4, 1500)) > 1.5).astype(int))
+    votes = table_of(**dict(zip("ABC", people, strict=True)))
+    guessing = pd.Series(rng.random(1500) < 0.02)
+    results = [alt_test(votes, judge) for judge in (good * 0, guessing, good)]
+    assert [(one.winning_rate, one.passed) for one in results] == [(1, False), (1, False), (1, True)]
+
+
+def test_a_lead_over_the_constant_that_chance_could_give_is_no_pass():
+    labels = pd.Series([1] * 5 + [0] * 95)
+    result = alt_test(table_of(A=labels, B=labels, C=labels), labels.mask(labels.index >= 2, 0))
+    assert (result.advantage, result.constant_advantage) == pytest.approx((0.97, 0.95))
+    gains = [1] * 2 + [0] * 98
+    assert result.constant_p_value == pytest.approx(stats.ttest_1samp(gains, 0, alternative="greater").pvalue)
+    assert (result.winning_rate, result.passed) == (1, False)
+
+
+def test_a_constant_between_the_points_of_a_scale_does_not_pass():
+    rng = np.random.default_rng(0)
+    votes = table_of(**{name: rng.integers(1, 5, 300) for name in "ABCDE"})
+    votes["label"] = pd.Categorical(votes["label"], [1, 2, 3, 4], ordered=True)
+    result = alt_test(votes, pd.Series(2.5, range(300)))
+    assert (result.winning_rate, result.constant, result.passed) == (1, 2.5, False)
+
+
+def test_answers_from_a_review_are_left_out():
+    votes, judge = panel([0, 1])
+    answers = (1 - judge).rename_axis("document").reset_index(name="label")
+    reviewed = pd.concat([votes.assign(from_review=False), answers.assign(annotator="R", from_review=True)])
+    pd.testing.assert_frame_equal(alt_test(reviewed, judge).annotators, alt_test(votes, judge).annotators)
+
+
 @pytest.mark.parametrize("second", [0, 29])
 @pytest.mark.parametrize("score", ["accuracy", "rmse"])
 def test_too_little_overlap_is_undefined(second, score):
@@ -208,3 +254,19 @@ def test_both_of_pandalms_judges_fail(epsilon):
     readable = alt_test(votes, verdicts["gpt_result"].loc[lambda said: said >= 0], epsilon)
     assert (readable.advantage, pandalm.advantage) == pytest.approx((0.758, 0.715), abs=5e-4)
     assert gpt.advantage < readable.advantage
+
+
+@pytest.mark.needs("convabuse")
+def test_never_saying_abusive_does_not_pass():
+    votes = load_convabuse()
+    result = alt_test(votes, pd.Series(0, votes["document"].unique()))
+    assert (result.winning_rate, round(result.advantage, 3), result.passed) == (1, 0.898, False)
+
+
+@pytest.mark.needs("llmfao")
+def test_only_one_of_llmfaos_judges_beats_always_calling_a_tie():
+    votes = load_llmfao()
+    old, new = (alt_test(votes, votes.set_index("document")[f"gpt{n}_result"], 0.1) for n in (3, 4))
+    assert (old.advantage, new.advantage) == pytest.approx((0.655, 0.695), abs=5e-4)
+    assert (new.constant, round(new.constant_advantage, 3)) == (0, 0.639)
+    assert (old.beats_constant, new.beats_constant, new.passed) == (False, True, False)
