@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ..data.arrays import Floats, Ints
-from ..data.votes import EncodedVotes, encode_votes
+from ..data.votes import EncodedVotes
 from ..evaluation.prediction_powered import ppi_mean
 from ..evaluation.slices import slice_scores
 from ..labels.agreement import krippendorff_alpha, raw_agreement
@@ -46,13 +46,13 @@ def judge_section(study: Study, split: Split | None, verdicts: pd.DataFrame, by_
             f"and a person, to compare them or to correct a rate. There are {read}."
         }
 
-    people = _votes_on(study, both.index)
+    people = _votes_on(study.encoded, both.index)
     both, theirs = both.loc[people.documents], theirs.loc[people.documents]
     said, labels = theirs["code"].to_numpy(), people.classes.get_indexer(both["hard"])
     related = pd.factorize(groups.loc[both.index])[0]
     return section | {
-        "agreement": _agreement(study, people, said, labels),
-        "alt_test": _alt_test(people, said, labels),
+        "agreement": _agreement(people, said, labels),
+        "alt_test": _alt_test(study, people, said),
         "errors": _errors(study, people, both, said, labels, related),
         "corrected": _corrected(study, labels, said, alone["code"].to_numpy(), related, by_time),
     }
@@ -64,24 +64,26 @@ def _tally(answers: pd.DataFrame, documents: int) -> dict[str, int]:
     return {"documents": documents, "read": read, "unreadable": len(answers) - read, "missing": missing}
 
 
-def _votes_on(study: Study, documents: pd.Index) -> EncodedVotes:
-    return encode_votes(study.votes[study.votes["document"].isin(documents)])
+def _votes_on(votes: EncodedVotes, documents: pd.Index) -> EncodedVotes:
+    return votes.select(votes.documents.isin(documents)[votes.document_codes])
 
 
-def _agreement(study: Study, people: EncodedVotes, said: Ints, labels: Ints) -> dict[str, Any]:
+def _agreement(people: EncodedVotes, said: Ints, labels: Ints) -> dict[str, Any]:
     """The judge with a person, beside a person with a person on the same documents if enough have two."""
     read, positions = said >= 0, people.positions if people.ordered else None
-    paired, among = read & (people.counts.sum(axis=1) > 1), None
-    if paired.sum() >= FEWEST_SHARED:
-        others = _votes_on(study, people.documents[paired])
-        alpha = krippendorff_alpha(others, "interval" if people.ordered else "nominal")
-        among = {"raw": raw_agreement(others), "beyond_chance": alpha}
-    used = paired if among else read
-    own = np.eye(len(people.classes), dtype=np.int64)[said[used]]
-    raw, kappa = cross_agreement(own, people.counts[used], positions)
+    used, among = people.planned(), None
+    if (paired := used.counts.sum(axis=1) > 1).sum() >= FEWEST_SHARED:
+        used = _votes_on(used, used.documents[paired])
+        alpha = krippendorff_alpha(used, "interval" if people.ordered else "nominal")
+        among = {"raw": raw_agreement(used), "beyond_chance": alpha}
+    own, one_hot = said[people.documents.get_indexer(used.documents)], np.eye(len(people.classes), dtype=int)
+    # An unreadable verdict counts as the worst class. As a class of its own it would raise κ.
+    cost = 1 - one_hot if positions is None else (positions[:, None] - positions) ** 2
+    own = np.where(own < 0, (used.counts @ cost).argmax(axis=1), own)
+    raw, kappa = cross_agreement(one_hot[own], used.counts, positions)
     gaps = None if positions is None else (positions[said] - positions[labels])[read]
     return {
-        "documents": used.sum(),
+        "documents": len(used.documents),
         "judge": {"raw": raw, "beyond_chance": kappa},
         "people": among,
         "accuracy": np.mean(said == labels),
@@ -92,7 +94,7 @@ def _agreement(study: Study, people: EncodedVotes, said: Ints, labels: Ints) -> 
     }
 
 
-def _alt_test(people: EncodedVotes, said: Ints, labels: Ints) -> dict[str, Any]:
+def _alt_test(study: Study, people: EncodedVotes, said: Ints) -> dict[str, Any]:
     if people.anonymous:
         return {"absent": "It leaves out one annotator at a time, and the votes do not say who cast them."}
     # Classes are given as numbers, so that no class can be taken for the word below.
@@ -104,18 +106,19 @@ def _alt_test(people: EncodedVotes, said: Ints, labels: Ints) -> dict[str, Any]:
             "absent": f"No annotator has {FEWEST_DOCUMENTS} documents outside the test part that the judge "
             "and another person labelled too."
         }
-    constant = pd.Series(people.positions[np.bincount(labels).argmax()], people.documents)
     for_a_crowd = result.passed and alt_test(numbered, judge, _CROWD).passed
     verdict = "yes" if for_a_crowd else "if people are costly" if result.passed else "no"
-    # Where one class is nearly everything, a judge that reads nothing passes too.
-    if result.passed and alt_test(numbered, constant, _CROWD if for_a_crowd else _EXPERTS).passed:
-        verdict = "unclear"
     return {
         "verdict": verdict,
         "epsilon": _EXPERTS,
         "passed": result.passed,
         "winning_rate": result.winning_rate,
         "advantage": result.advantage,
+        "constant": {
+            "label": study.classes[people.positions.tolist().index(result.constant)],
+            "advantage": result.constant_advantage,
+            "beaten": result.beats_constant,
+        },
         "people_advantage": result.annotators["person_wins"].mean(),
         "tested": len(result.annotators),
         "replaceable": result.annotators["replaceable"].sum(),

@@ -27,10 +27,27 @@ class SetAside:
         groups: Indexed by annotator, and named after its column.
         verdicts: By judge, a table indexed by document: the `code` of the class, or -1 for none, and what the
             judge said where that is `unreadable`.
+        former_judges: The judges of the folder's earlier reports that this one lacks.
     """
 
     groups: pd.Series | None
     verdicts: dict[str, pd.DataFrame]
+    former_judges: Sequence[str] = ()
+
+    def following(self, earlier: dict[str, Any], votes: pd.DataFrame) -> "SetAside":
+        """Remember an earlier report's judges, and stop if their labels are among the people's `votes`."""
+        judges = [*earlier["former_judges"], *(one["name"] for one in earlier["judges"])]
+        named = set(map(_spelling, self.verdicts))
+        former = [name for name in judges if _spelling(name) not in named]
+        people = votes["annotator"].unique() if former and "annotator" in votes else []
+        for role, names in {"an annotator": people, "a column": votes.columns}.items():
+            present = set(map(_spelling, names))
+            if forgotten := [name for name in former if _spelling(name) in present]:
+                raise ValueError(
+                    f"This folder knows {listed(forgotten)} as a judge, and these votes have it as {role}. "
+                    "Nothing was changed. Pass --judge again, or leave its labels out of the files."
+                )
+        return replace(self, former_judges=former)
 
     def without(self, documents: Sequence[str]) -> "SetAside":
         """The same with no verdict on some documents, which would otherwise count as the judge's alone."""
@@ -38,13 +55,14 @@ class SetAside:
         return replace(self, verdicts=kept)
 
     def sections(self, study: Study, visible: Study, split: Split | None, by_time: bool) -> dict[str, Any]:
-        """report.json's `annotator_groups` and `judges`. `visible` holds the planned votes outside test."""
+        """report.json's keys on groups and judges. `visible` holds the planned votes outside test."""
         return {
             "annotator_groups": None if self.groups is None else groups_section(visible, self.groups),
             "judges": [
                 {"name": name, **judge_section(study, split, verdicts, by_time)}
                 for name, verdicts in self.verdicts.items()
             ],
+            "former_judges": list(self.former_judges),
         }
 
 
@@ -61,14 +79,8 @@ def set_aside(votes: pd.DataFrame, by: str | None, judges: Judges) -> tuple[pd.D
     return votes, SetAside(groups, verdicts)
 
 
-def refuse_former_judges(study: Study, earlier: list[dict[str, Any]]) -> None:
-    """Stop a later run that forgot `--judge` from making a model's labels votes."""
-    people = {name.casefold() for name in study.encoded.annotators}
-    if forgotten := [one["name"] for one in earlier if one["name"].casefold() in people]:
-        raise ValueError(
-            f"This folder's report has {listed(forgotten)} as a judge, and these votes as an annotator. "
-            "Nothing was changed. Pass --judge again, or name a new --out folder."
-        )
+def _spelling(name: object) -> str:
+    return "".join(filter(str.isalnum, str(name).casefold())).removeprefix("annotator")
 
 
 def _without_judges(votes: pd.DataFrame, names: Sequence[str]) -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -117,12 +129,8 @@ def _by_judge(votes: pd.DataFrame, verdicts: pd.DataFrame) -> dict[str, pd.DataF
 
 def _without_groups(votes: pd.DataFrame, by: str) -> tuple[pd.DataFrame, pd.Series]:
     encode_votes(votes).require_annotators("--by")
-
-    def spelling(name: object) -> str:
-        return "".join(filter(str.isalnum, str(name).casefold())).removeprefix("annotator")
-
     others = [name for name in votes if name not in _NEEDED]
-    matches = [name for name in others if spelling(name) == spelling(by)]
+    matches = [name for name in others if _spelling(name) == _spelling(by)]
     if not matches:
         raise ValueError(
             f"--by is {quoted(by)}, and there is no such column among {listed(others) or 'the votes'}. Name "

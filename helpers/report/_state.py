@@ -106,6 +106,7 @@ def _add_later_keys(report: dict[str, Any]) -> None:
         report.setdefault(key, None)
     for key, value in {"judges": [], "answers": 0, "reviewers": [], "ties": "last"}.items():
         report.setdefault(key, value)
+    report.setdefault("former_judges", [])
     for row in report["annotator_table"]:
         row.pop("about", None)  # Facts about one person, which have no place on a page that is sent on.
     if "absent" not in report["split"]:

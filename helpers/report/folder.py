@@ -26,7 +26,7 @@ from ._opened import accept_later_votes
 from ._page import render_page
 from ._privacy import KEY_FILE, anonymised, key_file, with_pseudonyms
 from ._review_files import QueueChangedError, next_queue, place_queue
-from ._set_aside import Judges, refuse_former_judges, set_aside
+from ._set_aside import Judges, set_aside
 from ._state import BASELINE, MODEL, RECORD, STATE, State, has_state, locked, read_openings, read_state
 from ._study import Study
 from ._study import in_order as in_order
@@ -92,7 +92,7 @@ def write_report(
         earlier = read_state(folder)
         openings = read_openings(folder, earlier) if earlier else []
         votes, answers = with_kept_answers(votes, account, None if forget_answers else earlier, folder)
-        refuse_former_judges(study_without(()), earlier.report["judges"] if earlier else [])
+        aside = aside.following(earlier.report, votes) if earlier else aside
         progress("Grouping near-duplicates and splitting")
         asked = {"opened": bool(openings), "new_split": new_split, "extend": extend}
         dealt = choose_split(study_without, None if by_time else seed, earlier, folder, **asked)

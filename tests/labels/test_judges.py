@@ -167,7 +167,9 @@ def test_one_tested_annotator_is_scored_against_the_untested():
     assert result.passed
 
 
-@pytest.mark.parametrize(("classes", "score"), [(["cat", "dog", "eel"], "accuracy"), ([1, 2, 3, 4, 5], "rmse")])
+@pytest.mark.parametrize(
+    ("classes", "score"), [(["cat", "dog", "eel"], "accuracy"), ([1, 2, 3, 4, 5], "rmse")]
+)
 def test_the_constant_is_the_one_with_the_highest_advantage(classes, score):
     votes, judge = panel(classes, ordered=score == "rmse")
     result = alt_test(votes, judge)
@@ -200,10 +202,9 @@ def test_a_lead_over_the_constant_that_chance_could_give_is_no_pass():
 
 def test_a_constant_between_the_points_of_a_scale_does_not_pass():
     rng = np.random.default_rng(0)
-    votes = table_of(**{name: rng.integers(1, 5, 300) for name in "ABCDE"})
-    votes["label"] = pd.Categorical(votes["label"], [1, 2, 3, 4], ordered=True)
-    result = alt_test(votes, pd.Series(2.5, range(300)))
-    assert (result.winning_rate, result.constant, result.passed) == (1, 2.5, False)
+    votes = table_of(**{name: rng.integers(0, 2, 300) for name in "ABCDEFGHI"})
+    result = alt_test(votes, pd.Series(0.5, range(300)), score="rmse")
+    assert (result.winning_rate, result.constant, result.passed) == (1, 0.5, False)
 
 
 def test_answers_from_a_review_are_left_out():

@@ -133,13 +133,36 @@ def test_a_good_judge_passes_and_stays_on_the_page(tmp_path):
     assert "Yes: it passes" in (tmp_path / "report.html").read_text(encoding="utf-8")
 
 
-def test_a_pass_means_little_when_a_class_is_rare(tmp_path):
+def test_a_judge_that_misses_a_rare_class_does_not_pass(tmp_path):
     votes, judge, level = simulated(judge_lean=-4)
     rare = votes.assign(label=votes["label"] * (level[votes["document"]] > 1.5))
     report = write_report(pd.concat([rare, judge]), tmp_path, judges="gpt")
     test = report["judges"][0]["alt_test"]
-    assert (test["passed"], test["verdict"], "weak_judge" in kinds(report)) == (True, "unclear", True)
-    assert "Unclear: it passes" in (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert (test["winning_rate"], test["passed"], test["verdict"]) == (1, False, "no")
+    assert "weak_judge" in kinds(report)
+    assert "giving every document the same label" in (tmp_path / "report.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("task", TASKS)
+def test_a_judge_gains_nothing_by_being_unreadable_where_it_is_wrong(tmp_path, task):
+    votes, judge, level = simulated(task, judge_noise=1.0, size=150)
+    wrong = np.asarray(judge["label"] != labelled(level, task))
+    honest = judge.rename(columns={"annotator": "judge"}).astype({"label": object})
+    evasive = honest.assign(judge="evasive", label=honest["label"].mask(wrong, "no comment"))
+    first, second = write_report(votes, tmp_path, judges=pd.concat([honest, evasive]))["judges"]
+    assert second["alt_test"]["advantage"] < first["alt_test"]["advantage"]
+    assert second["agreement"]["judge"]["raw"] <= first["agreement"]["judge"]["raw"]
+    assert second["agreement"]["judge"]["beyond_chance"] <= first["agreement"]["judge"]["beyond_chance"]
+
+
+def test_a_review_moves_neither_agreement_nor_the_alt_test(tmp_path):
+    votes, judge, _ = simulated(size=80)
+    table = pd.concat([votes, judge]).assign(from_review=False)
+    (before,) = write_report(table, tmp_path, judges="gpt")["judges"]
+    answers = judge.assign(annotator="reviewer", from_review=True)
+    (after,) = write_report(pd.concat([table, answers]), tmp_path, judges="gpt")["judges"]
+    assert after["alt_test"] == before["alt_test"]
+    assert all(after["agreement"][key] == before["agreement"][key] for key in ("judge", "people"))
 
 
 def test_the_section_does_not_depend_on_the_test_part(tmp_path):
@@ -211,7 +234,16 @@ def test_what_cannot_be_said_of_a_judge_is_explained(tmp_path, case):
 
 
 def test_a_later_run_cannot_forget_the_judge(tmp_path):
-    table = pd.concat(simulated(size=40)[:2])
-    write_report(table, tmp_path, judges="gpt")
-    with pytest.raises(ValueError, match="Pass --judge again"):
-        write_report(table, tmp_path)
+    votes, judge, _ = simulated(size=40)
+    as_annotator, as_column = (
+        pd.concat([votes, judge]),
+        votes.assign(GPT=votes["document"].map(judge["label"])),
+    )
+    write_report(as_annotator, tmp_path, judges="gpt")
+    # The folder remembers the judge through runs that lack its labels.
+    for _ in range(3):
+        for table in (as_annotator, as_column):
+            with pytest.raises(ValueError, match="Pass --judge again"):
+                write_report(table, tmp_path)
+        assert write_report(votes, tmp_path)["former_judges"] == ["gpt"]
+    assert write_report(as_column, tmp_path, judges="GPT")["former_judges"] == []

@@ -24,7 +24,13 @@ def _worse_than_people(judge: Report) -> Iterator[Finding]:
     if people and None not in (kappa := own["beyond_chance"], alpha := people["beyond_chance"]):
         gap = alpha - kappa
         evidence.append(f"It agrees with a person at κ {kappa:.2f}, where people agree at α {alpha:.2f}.")
-    if "absent" not in test:
+    if (constant := test.get("constant")) and not constant["beaten"]:
+        evidence.append(
+            f"In the alternative annotator test it matches or beats a person on {test['advantage']:.0%} of "
+            f"documents, and one label for every document does so on {constant['advantage']:.0%}. A pass "
+            "needs a clear lead over that constant."
+        )
+    elif "absent" not in test:
         evidence.append(
             f"The alternative annotator test shows that it can stand in for {test['replaceable']:,} of "
             f"{counted(test['tested'], 'annotator')}, and it takes half to pass."
