@@ -106,6 +106,6 @@ def _comparison(state: State, votes: pd.DataFrame, model: Candidate, result: Fin
     tuned = threshold is None
     with suppress(ValueError):  # A threshold that was given needs no validation rows, or not all of them.
         best = model.tuned_threshold(state)
-        tuned = tuned or (best is not None and abs(threshold - best) <= TOLERANCE)
+        tuned = threshold is None or (best is not None and abs(threshold - best) <= TOLERANCE)
     cases = encode_votes(votes), np.array(state.test["group"])
     return dict(plain(compare(*cases, p.to_numpy(dtype=float), threshold, state.controls, tuned=tuned)))
