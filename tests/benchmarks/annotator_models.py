@@ -12,12 +12,12 @@ import numpy as np
 import pandas as pd
 from sklearn.feature_extraction.text import TfidfVectorizer
 
-from helpers import document_table, load_convabuse, majority_shares, split_votes
+from helpers import document_table, load_convabuse, split_votes
 from helpers.data.simulate import Annotator, simulate
 from helpers.evaluation.metrics import cross_entropy, f1
 from helpers.evaluation.thresholds import best_f1_threshold
 from helpers.evaluation.uncertainty import dropout_variance, head_variance, review_curve, softmax_uncertainty
-from helpers.labels.targets import vote_variance
+from helpers.labels.targets import majority_shares, vote_variance
 from helpers.leakage.splits import group_folds
 from helpers.models.annotator_heads import cluster_annotators, keep_prolific
 from helpers.models.annotator_intercepts import InterceptModel

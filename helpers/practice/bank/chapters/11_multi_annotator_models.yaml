@@ -81,7 +81,8 @@ questions:
       layer. With fixed features and linear heads, ensemble, multi-label and multi-task collapse into one.
     strong: >-
       Sharing does not need a neural network. Give each annotator a common weight vector plus a penalised
-      deviation of their own. A strong penalty gives one pooled model, and a weak one gives the ensemble.
+      deviation of their own. A strong penalty gives one pooled model, and a weak one gives the ensemble. In chapter 11
+      that gets most of the multi-task network's gain.
     wrong: >-
       "Multi-task learning does not help on this data." The experiment has not tried it.
     follow_up: Is a head with two softmax outputs more expressive than one with a single sigmoid?
@@ -109,11 +110,12 @@ questions:
     answer: >-
       I fit one shared score plus an intercept per annotator. That model knows only how readily each person says
       yes, and ranks the texts alike for everyone. If it does as well, the heads have learned strictness and
-      nothing else, as happens on ConvAbuse. Heads beat it when people differ in which texts they flag, and each
-      has enough votes to show that.
+      nothing else, as happens on ConvAbuse. If the heads do better, I add a penalised deviation from the shared
+      weights for each person. That is still linear, and in simulation it gets most of what the heads gain.
     strong: >-
-      Two people with the same positive rate, who flag different topics, have equal intercepts, and only heads can
-      tell them apart. Train the heads long enough before giving up on them, since they learn the strictness first.
+      Two people with the same positive rate, who flag different topics, have equal intercepts, and it takes
+      deviations or heads to tell them apart. Tune every model's penalty, since a network's gain can change sign
+      with it.
     wrong: >-
       "It beats the baseline, so the architecture works." The baseline was not told who voted.
     follow_up: On majority F1 the multi-task model is below the baseline. Do the heads do harm?

@@ -238,5 +238,5 @@ questions:
       Estimating the error rate from the top of the ranked list.
     follow_up: The reviewer disagrees with the old label. Who wins?
     follow_up_answer: >-
-      Neither yet, since it is one vote against one. I get a third, or keep the split as a soft target, unless
-      we agreed beforehand that the reviewer's standard is the one that we want.
+      It is one vote against one. Where I need a single label the reviewer breaks the tie, in either direction,
+      since they looked more closely. I keep both votes, so the soft target still shows the split.
