@@ -12,6 +12,7 @@ from . import _class_scoring, _scoring
 from ._class_inputs import class_labelled, refuse_threshold
 from ._inputs import as_share, group_codes, labelled
 from .intervals import Interval, weighted_intervals
+from .support import Support
 
 
 @dataclass(frozen=True)
@@ -63,7 +64,7 @@ def held_out_annotator(
     rows, positions = compared[rows], encoded.positions
     sides = {
         side: (said, np.abs(positions[median] - positions[label]))
-        for side, said, median in (("annotator", held, held), ("model", choice[rows], middle[rows]))
+        for side, said, median in (("model", choice[rows], middle[rows]), ("annotator", held, held))
     }
 
     def scores(said: Ints, distance: Floats, weights: Floats) -> dict[str, float]:
@@ -74,17 +75,16 @@ def held_out_annotator(
             "macro_f1": _class_scoring.macro_f1(label, said, weights)
         }
 
-    def both(drawn: Floats) -> dict[str, float]:
-        found = {side: scores(*decisions, drawn * weight) for side, decisions in sides.items()}
-        found["difference"] = {name: v - found["annotator"][name] for name, v in found["model"].items()}
-        return {f"{side} {name}": v for side, named in found.items() for name, v in named.items()}
+    def both(drawn: Floats) -> list[dict[str, float]]:
+        return [scores(*decisions, drawn * weight) for decisions in sides.values()]
 
     codes = np.unique(group_codes(groups, len(p))[rows], return_inverse=True)[1]
-    by_side: dict[str, dict[str, Interval]] = {"annotator": {}, "model": {}, "difference": {}}
-    for key, interval in weighted_intervals(both, codes).items():
-        side, name = key.split()
-        by_side[side][name] = interval
-    return HeldOut(len(compared), **by_side)
+    labels = np.eye(len(positions))[label] * weight[:, None]
+    supports = [
+        Support.of(labels, said * weight if encoded.binary else None, codes) for said, _ in sides.values()
+    ]
+    (model, annotator), (difference,) = weighted_intervals(both, codes, supports)
+    return HeldOut(len(compared), annotator, model, difference)
 
 
 def planned_counts(votes: EncodedVotes) -> Ints:

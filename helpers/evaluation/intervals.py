@@ -2,8 +2,10 @@
 
 import math
 import warnings
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from itertools import chain
 from typing import Any
 
@@ -14,15 +16,21 @@ from scipy import stats
 
 from ..data.arrays import Floats, Ints, as_count, as_finite, require_same_length, undefined
 from ..data.classes import named_classes
+from ..labels.small_samples import too_few, withheld
 from . import _class_scoring, _scoring
-from ._class_inputs import in_class_order
+from ._class_inputs import by_class, class_labelled, in_class_order
 from ._inputs import as_level, group_codes, require_aligned
+from .support import Support
+
+# One model's scores: on the documents as they are, and then on each resample.
+_Rows = Sequence[dict[str, float]]
 
 
 @dataclass(frozen=True)
 class Interval:
     """An estimate with its confidence interval. Prints as `0.812 (0.740 to 0.875)` and takes format specs.
 
+    `low` and `high` are NaN where too few cases lie behind them, and it then prints as `0.812 (no interval)`.
     `undefined` counts the resamples left out because the statistic had no value on them.
     """
 
@@ -34,6 +42,8 @@ class Interval:
 
     def __format__(self, spec: str) -> str:
         estimate, low, high = (format(x, spec or ".3f") for x in (self.estimate, self.low, self.high))
+        if math.isnan(self.low):
+            return f"{estimate} (no interval)"
         note = f"; undefined resamples: {self.undefined}" if self.undefined else ""
         return f"{estimate} ({low} to {high}{note})"
 
@@ -61,29 +71,34 @@ class Spread:
 
 
 def _resample_counts(codes: Ints, resamples: int, seed: int) -> Iterator[Ints]:
-    """How often each row is drawn, a resample at a time. One group alone has nothing to vary."""
+    """How often each row is drawn, a resample at a time."""
     count, rng = int(codes.max()) + 1, np.random.default_rng(seed)
-    for _ in range(as_count(resamples, "resamples") if count > 1 else 0):
+    for _ in range(as_count(resamples, "resamples")):
         yield np.bincount(rng.integers(count, size=count), minlength=count)[codes]
 
 
-def _percentile_interval(name: str, estimate: float, draws: list[float], level: float) -> Interval:
+def _interval(
+    name: str,
+    estimate: float,
+    draws: list[float],
+    level: float,
+    bounds: Callable[[Floats], tuple[float, float]],
+) -> Interval:
+    """The interval that `bounds` makes of the draws that have a value."""
     defined: Floats = np.array([draw for draw in draws if math.isfinite(draw)])
-    left_out, tail = len(draws) - len(defined), (1 - level) / 2
+    left_out = len(draws) - len(defined)
     if math.isnan(estimate):
         return Interval(estimate, math.nan, math.nan, level, left_out)
     if not len(defined):
-        reason = "no resample gives it a value" if draws else "there is only one group to resample"
-        return Interval(estimate, undefined(f"The interval of {name}", reason), math.nan, level, left_out)
-    if left_out > tail * len(draws):
+        return Interval(estimate, *withheld(name, "no resample gives it a value"), level, left_out)
+    if left_out > (1 - level) / 2 * len(draws):
         warnings.warn(
             f"{name} is undefined on {left_out} of {len(draws)} resamples, more than the interval leaves in "
             "a tail. They are left out, so the interval may be too narrow: it needs more documents.",
             RuntimeWarning,
             stacklevel=3,
         )
-    low, high = np.quantile(defined, [tail, 1 - tail])
-    return Interval(estimate, float(low), float(high), level, left_out)
+    return Interval(estimate, *bounds(defined), level, left_out)
 
 
 def _columns(named: dict[str, ArrayLike]) -> list[Any]:
@@ -116,6 +131,9 @@ def bootstrap(
 ) -> Interval:
     """A percentile interval for `statistic(*arrays)`, drawing whole groups of rows with replacement.
 
+    It is withheld, with a warning, if there are under 10 groups or every resample gives the same value. It
+    cannot tell that a statistic rests on a few of the rows, as recall does: `score_intervals` can.
+
     Args:
         statistic: Takes the resampled arrays, as NumPy arrays, and returns a number, or NaN where it has
             no value. Such resamples are left out and counted, with a warning if they outnumber a tail.
@@ -132,12 +150,22 @@ def bootstrap(
     require_same_length(**dict(zip(named, columns, strict=True)))
     as_level(level)
     rows = np.arange(len(columns[0]))
-    codes = group_codes(groups, len(rows))
+    codes, resamples = group_codes(groups, len(rows)), as_count(resamples, "resamples")
     estimate = float(statistic(*columns))
+    name = getattr(statistic, "__name__", "the statistic")
+    if reason := too_few(int(codes.max()) + 1, "groups"):
+        return Interval(estimate, *withheld(name, reason), level)
     with warnings.catch_warnings(action="ignore"):  # Undefined resamples are reported once, in the result.
         picks = (np.repeat(rows, counts) for counts in _resample_counts(codes, resamples, seed))
         draws = [float(statistic(*(column[pick] for column in columns))) for pick in picks]
-    return _percentile_interval(getattr(statistic, "__name__", "the statistic"), estimate, draws, level)
+
+    def percentiles(defined: Floats) -> tuple[float, float]:
+        if np.ptp(defined) == 0:
+            return withheld(name, "every resample gives the same value, which would claim certainty")
+        low, high = np.quantile(defined, [(1 - level) / 2, (1 + level) / 2])
+        return float(low), float(high)
+
+    return _interval(name, estimate, draws, level, percentiles)
 
 
 def paired_difference(
@@ -156,6 +184,8 @@ def paired_difference(
     def difference(truth: Floats, one: Floats, other: Floats) -> float:
         return metric(truth, one) - metric(truth, other)
 
+    if isinstance(first, pd.Series) and first.equals(second):  # A table of models may hold its own baseline.
+        return Interval(0.0, 0.0, 0.0, level)
     return bootstrap(
         difference, targets, first, second, groups=groups, resamples=resamples, level=level, seed=seed
     )
@@ -172,10 +202,14 @@ def score_intervals(
     level: float = 0.95,
     seed: int = 0,
 ) -> dict[str, Interval]:
-    """`standard_scores`, each with the interval that `bootstrap` gives, but sorting only once.
+    """`standard_scores`, each with the interval that `bootstrap` gives, widened where cases are few.
 
-    `calibration_error` is the exception. Noise in a bin can only add to it, so its percentiles lie too high
-    and can miss the estimate itself. Its interval reaches down by as much as noise could have added.
+    A share with few successes or few failures reaches as far as Wilson's interval. With under 10 groups there
+    is no interval, nor for a score of telling classes apart with under 10 documents of the rarer class, nor
+    for any other with under 5. A warning then says why.
+
+    Noise in a bin can only add to `calibration_error`, so its percentiles lie too high and can miss the
+    estimate itself. Its interval reaches down by as much as noise could have added.
     """
     scores, _ = score_models(
         labels,
@@ -208,25 +242,29 @@ def score_models(
     as_level(level)
     scorers = [_class_scoring.scorer(labels, p, soft, threshold) for p, threshold in models]
     codes = group_codes(groups, scorers[0].rows)
-    # For each model, the documents as they are come first, and then each resample.
-    rows: list[list[dict[str, float]]] = [[] for _ in scorers]
     gaps: list[list[Floats]] = [[] for _ in scorers]
-    for counts in chain([np.ones_like(codes)], _resample_counts(codes, resamples, seed)):
-        weights = counts.astype(np.float64)
-        for scorer, its_rows, its_gaps in zip(scorers, rows, gaps, strict=True):
-            its_rows.append(scorer(weights))
+
+    def score(weights: Floats) -> list[dict[str, float]]:
+        for scorer, its_gaps in zip(scorers, gaps, strict=True):
             its_gaps.append(_scoring.bin_gaps(scorer.bins, scorer.residuals, weights))
-    scores = [_intervals(its_rows, level) for its_rows in rows]
+        return [scorer(weights) for scorer in scorers]
+
+    supports = [_support(labels, p, threshold, codes) for p, threshold in models]
+    scores, differences = weighted_intervals(score, codes, supports, resamples, level, seed)
     for its_scores, (actual, *resampled) in zip(scores, gaps, strict=True):
-        if resampled:
+        if not math.isnan(its_scores["calibration_error"].low):
             its_scores["calibration_error"] = _calibration_interval(actual, resampled, level)
-    differences = [
-        _intervals(
-            [{name: a[name] - b[name] for name in a} for a, b in zip(rows[0], theirs, strict=True)], level
-        )
-        for theirs in rows[1:]
-    ]
     return scores, differences
+
+
+def _support(labels: ArrayLike, probabilities: ArrayLike, threshold: float | None, codes: Ints) -> Support:
+    rows = class_labelled(labels, probabilities)
+    if by_class(labels, probabilities):
+        return Support.of(rows.labels, None, codes)
+    p = rows.probabilities[:, 1]
+    support = Support.of(rows.labels, (p >= (0.5 if threshold is None else threshold)).astype(float), codes)
+    # A constant's recall and AUROC are the same on any documents.
+    return support if np.ptp(p) else replace(support, exact=("recall", "auroc"))
 
 
 def _calibration_interval(gaps: Floats, resampled: list[Floats], level: float) -> Interval:
@@ -251,36 +289,64 @@ def score_differences(
     level: float = 0.95,
     seed: int = 0,
 ) -> dict[str, Interval]:
-    """Each of `standard_scores` for `first` minus that for `second`, as `paired_difference` gives it."""
+    """Each of `standard_scores` for `first` minus that for `second`, both on the same resamples."""
     require_aligned(labels=labels, first=first, second=second, groups=groups)
-    one, other = (_class_scoring.scorer(labels, p, soft, threshold) for p in (first, second))
-
-    def differences(weights: Floats) -> dict[str, float]:
-        subtracted = other(weights)
-        return {name: value - subtracted[name] for name, value in one(weights).items()}
-
-    return weighted_intervals(differences, group_codes(groups, one.rows), resamples, as_level(level), seed)
+    scorers = [_class_scoring.scorer(labels, p, soft, threshold) for p in (first, second)]
+    codes = group_codes(groups, scorers[0].rows)
+    one, other = _resampled(lambda weights: [scorer(weights) for scorer in scorers], codes, resamples, seed)
+    return _differences(one, other, _support(labels, first, threshold, codes), as_level(level))
 
 
 def weighted_intervals(
-    scorer: Callable[[Floats], dict[str, float]],
+    scorer: Callable[[Floats], Sequence[dict[str, float]]],
     codes: Ints,
+    supports: Sequence[Support],
     resamples: int = 1000,
     level: float = 0.95,
     seed: int = 0,
-) -> dict[str, Interval]:
-    """A percentile interval for each score of `scorer`, which takes how often each row was drawn."""
+) -> tuple[list[dict[str, Interval]], list[dict[str, Interval]]]:
+    """As `score_models`, for a `scorer` that takes how often each row was drawn and scores each model."""
+    rows = _resampled(scorer, codes, resamples, seed)
+    return (
+        [
+            _intervals(its, support, support.bounds, level)
+            for its, support in zip(rows, supports, strict=True)
+        ],
+        [_differences(rows[0], theirs, supports[0], level) for theirs in rows[1:]],
+    )
+
+
+def _resampled(
+    scorer: Callable[[Floats], Sequence[dict[str, float]]], codes: Ints, resamples: int, seed: int
+) -> list[_Rows]:
     drawn = chain([np.ones_like(codes)], _resample_counts(codes, resamples, seed))
-    return _intervals([scorer(counts.astype(np.float64)) for counts in drawn], level)
+    return list(zip(*(scorer(counts.astype(np.float64)) for counts in drawn), strict=True))
 
 
-def _intervals(rows: list[dict[str, float]], level: float) -> dict[str, Interval]:
-    """The first row has the estimates, and each other row the scores of a resample."""
+def _differences(first: _Rows, second: _Rows, support: Support, level: float) -> dict[str, Interval]:
+    rows = [{name: a[name] - b[name] for name in a} for a, b in zip(first, second, strict=True)]
+    return _intervals(rows, support, support.difference_bounds, level)
+
+
+def _intervals(
+    rows: _Rows,
+    support: Support,
+    bounds: Callable[[str, float, float, Floats], tuple[float, float]],
+    level: float,
+) -> dict[str, Interval]:
     estimates, *draws = rows
-    return {
-        name: _percentile_interval(name, _scoring.explained(name, value), [d[name] for d in draws], level)
-        for name, value in estimates.items()
-    }
+    intervals, unsupported = {}, defaultdict(list)
+    for name, value in estimates.items():
+        estimate = _scoring.explained(name, value)
+        if reason := support.why_withheld(name):
+            intervals[name] = Interval(estimate, math.nan, math.nan, level)
+            unsupported[reason].append(name)
+        else:
+            values = [draw[name] for draw in draws]
+            intervals[name] = _interval(name, estimate, values, level, partial(bounds, name, estimate, level))
+    for reason, names in unsupported.items():
+        withheld(", ".join(names), reason)
+    return intervals
 
 
 def interval_table(scores: Mapping[str, Interval | float]) -> pd.DataFrame:

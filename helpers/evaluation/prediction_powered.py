@@ -9,13 +9,13 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy import stats
 
-from ..data.arrays import Floats, as_finite, require_same_length, undefined
+from ..data.arrays import Floats, Ints, as_finite, require_same_length
 from ..data.wording import counted, listed
-from ._inputs import as_level, require_aligned
+from ..labels.small_samples import MIN_CASES, too_few, wilson, withheld
+from ._inputs import as_level, group_codes, require_aligned
 from .intervals import Interval
 
-_FEW_LABELS = 30
-_FEW_CASES = 5
+_ENOUGH_ERRORS = 15
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,18 +31,24 @@ class PoweredMean(Interval):
 
 
 def ppi_mean(
-    labels: ArrayLike, predictions: ArrayLike, unlabelled: ArrayLike, confidence: float = 0.95
+    labels: ArrayLike,
+    predictions: ArrayLike,
+    unlabelled: ArrayLike,
+    confidence: float = 0.95,
+    *,
+    groups: ArrayLike | None = None,
+    unlabelled_groups: ArrayLike | None = None,
 ) -> PoweredMean:
     """Estimate the mean label that people would give, by prediction-powered inference (PPI++).
 
     The estimate is `mean(labels) + λ * (mean(unlabelled) - mean(predictions))`, with the λ from 0 to 1 that
-    makes the interval narrowest. **The labelled documents must be drawn at random, one at a time, from the
+    makes the interval narrowest. **The labelled documents, or their groups, must be drawn at random from the
     same source as the rest, and the model must not have been trained or tuned on them.**
 
-    The interval is a normal approximation: with a few hundred labels it covers a point or two less often than
-    it says, and for a rare class it can reach below 0. It comes with a warning if it rests on fewer than 30
-    labels, 5 of a class, or 5 errors of a model that answers 0 or 1. If every label is 0, or every one 1, it
-    is the exact binomial interval of the labels alone.
+    The interval is the paper's normal approximation, unless a few of the model's errors make most of its
+    variance, as with a rare class or a small sample. A rate then gets Wilson's interval, with room for one
+    error that the sample missed, and a rating gets Student's. If every label is 0, or every one 1, it is the
+    exact binomial interval of the labels alone. Under 10 labels or groups get none, and a warning says so.
 
     Args:
         labels: People's labels, shape (n,): 0 and 1, vote shares or ratings. For the rate of one class among
@@ -51,32 +57,62 @@ def ppi_mean(
         unlabelled: The model's values for the other documents, shape (N,). If there are none, the result is
             that of the labels alone.
         confidence: The level of the interval.
+        groups: An id for each labelled document, if they were drawn in groups such as conversations.
+        unlabelled_groups: The same for the other documents. Without it, they are taken to be grouped as
+            the labelled ones are.
     """
     level = as_level(confidence, "confidence")
     _require_same_documents(labels, predictions)
     y, f = _as_numbers(labels, "labels"), _as_numbers(predictions, "predictions")
     require_same_length(labels=y, predictions=f)
     rest = _as_numbers(unlabelled, "unlabelled") if np.size(unlabelled) else np.empty(0)
-    if np.ptp(y) == 0:
-        low, high = _limits_without_spread(y, np.concatenate([f, rest]), level)
-        return PoweredMean(float(y[0]), low, high, level, weight=0.0, effective_labels=float(len(y)))
+    require_aligned(labels=labels, groups=groups)
+    require_aligned(unlabelled=unlabelled, unlabelled_groups=unlabelled_groups)
+    codes, rest_codes = group_codes(groups, len(y)), group_codes(unlabelled_groups, len(rest))
+    n, units, rest_units = len(y), int(codes.max()) + 1, len(np.unique(rest_codes))
 
-    weight = _best_weight(y, f, rest)
-    estimate, variance = float(y.mean()), float(np.var(y - weight * f)) / len(y)
+    # How far the others' mean could move cannot be measured on a few groups, so the model is then ignored.
+    weight = _best_weight(y, f, rest) if rest_units >= MIN_CASES else 0.0
+    gaps = y - weight * f
+    estimate, variance = float(y.mean()), design_effect(gaps, codes) * float(gaps.var()) / n
     if weight:
         estimate += weight * float(rest.mean() - f.mean())
-        variance += weight**2 * float(rest.var()) / len(rest)
-    if shortage := _shortage(y, f, weight):
-        warnings.warn(
-            f"The interval rests on {shortage}, so it may be too narrow. Have more documents labelled.",
-            RuntimeWarning,
-            stacklevel=2,
-        )
-    margin = float(stats.norm.ppf((1 + level) / 2)) * math.sqrt(variance)
-    worth = float(y.var()) / variance if variance else math.inf
-    return PoweredMean(
-        estimate, estimate - margin, estimate + margin, level, weight=weight, effective_labels=worth
-    )
+        alike = design_effect(f, codes) if unlabelled_groups is None else design_effect(rest, rest_codes)
+        variance += weight**2 * alike * float(rest.var()) / len(rest)
+    # As many separate labels as these are worth.
+    independent, errors = n / design_effect(y, codes), _effective_errors(gaps, codes)
+    worth = n * float(y.var()) / independent / variance if variance and np.ptp(y) else float(n)
+
+    if reason := too_few(units, "labels" if groups is None else "groups"):
+        low, high = withheld("the mean", reason)
+    elif np.ptp(y) == 0:
+        low, high = _limits_without_spread(y[0], units, np.concatenate([f, rest]), level)
+    elif errors < _ENOUGH_ERRORS and 0 <= y.min() <= y.max() <= 1:
+        rate = min(max(estimate, 0), 1)
+        trials = max(rate * (1 - rate) / (variance + 1 / independent**2), independent)
+        low, high = map(float, wilson(rate, trials, level))
+        estimate, worth = rate, n * trials / independent
+    else:
+        freedom = math.inf if units == n else units - 1
+        if errors < _ENOUGH_ERRORS:
+            freedom = min(2 * errors, units - 1)
+        margin = float(stats.t.ppf((1 + level) / 2, freedom)) * math.sqrt(variance)
+        low, high = estimate - margin, estimate + margin
+    return PoweredMean(estimate, low, high, level, weight=weight, effective_labels=worth)
+
+
+def design_effect(values: Floats, codes: Ints) -> float:
+    """How many times the variance of a mean grows because the rows of one group are alike. At least 1."""
+    centred, units = values - values.mean(), int(codes.max()) + 1
+    if units in (1, len(values)) or (apart := float(centred @ centred)) < 1e-12:
+        return 1
+    return max(float(np.sum(np.bincount(codes, centred) ** 2)) * units / (units - 1) / apart, 1)
+
+
+def _effective_errors(gaps: Floats, codes: Ints) -> float:
+    """How many groups the variance rests on: for a model that answers 0 or 1, about those where it errs."""
+    squares = np.bincount(codes, gaps - gaps.mean()) ** 2
+    return float(squares.sum() ** 2 / (squares @ squares)) if squares @ squares else 1
 
 
 def _require_same_documents(labels: object, predictions: object) -> None:
@@ -105,35 +141,22 @@ def _as_numbers(values: ArrayLike, name: str) -> Floats:
 
 
 def _best_weight(y: Floats, f: Floats, rest: Floats) -> float:
-    if not len(rest) or np.ptp(f) == 0:
+    if np.ptp(y) == 0 or np.ptp(f) == 0:
         return 0.0
     covariance = np.mean((y - y.mean()) * (f - f.mean()))
     spread = np.concatenate([f, rest]).var(ddof=1)
     return float(np.clip(covariance / ((1 + len(f) / len(rest)) * spread), 0, 1))
 
 
-def _limits_without_spread(y: Floats, modelled: Floats, level: float) -> tuple[float, float]:
+def _limits_without_spread(label: float, units: int, modelled: Floats, level: float) -> tuple[float, float]:
     """The normal interval of equal labels has no width, which would claim certainty."""
-    if y[0] not in (0, 1) or modelled.min() < 0 or modelled.max() > 1:
-        return undefined("The interval", f"every label is {y[0]:g}, so their spread is unknown"), math.nan
+    if label not in (0, 1) or modelled.min() < 0 or modelled.max() > 1:
+        return withheld("the mean", f"every label is {label:g}, so their spread is unknown")
     warnings.warn(
-        f"Every label is {y[0]:g}, so the model cannot be checked. This is the exact interval of "
-        f"{counted(len(y), 'label')} alone.",
+        f"Every label is {label:g}, so the model cannot be checked. This is the exact interval of "
+        f"{counted(units, 'label')} alone.",
         RuntimeWarning,
         stacklevel=3,
     )
-    exact = stats.binomtest(int(y.sum()), len(y)).proportion_ci(level)
+    exact = stats.binomtest(int(label) * units, units).proportion_ci(level)
     return float(exact.low), float(exact.high)
-
-
-def _shortage(y: Floats, f: Floats, weight: float) -> str | None:
-    """What there is too little of for the normal approximation, if anything."""
-    if len(y) < _FEW_LABELS:
-        return f"only {counted(len(y), 'label')}"
-    if not np.isin(y, (0, 1)).all():
-        return None
-    if (rarer := int(min(y.sum(), len(y) - y.sum()))) < _FEW_CASES:
-        return f"only {counted(rarer, 'label')} of the rarer class"
-    if weight and np.isin(f, (0, 1)).all() and (errors := int((y != f).sum())) < _FEW_CASES:
-        return f"a sample in which the model makes {counted(errors, 'error')}"
-    return None

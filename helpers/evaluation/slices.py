@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from scipy import stats
 
 from ..data.arrays import Ints
+from ..labels.small_samples import wilson
 from . import _class_scoring
 from ._class_inputs import by_class, class_labelled, refuse_threshold, soft_or_hard
 from ._inputs import as_level, as_share, group_codes, labelled, require_aligned, targeted
@@ -13,15 +13,6 @@ from ._scoring import log_losses
 
 _MISSING = "(missing)"
 _COUNTS = ("false_positives", "false_negatives", "errors")
-
-
-def _wilson(rate: pd.Series, trials: pd.Series, level: float) -> tuple[pd.Series, pd.Series]:
-    z = stats.norm.ppf((1 + level) / 2)
-    centre = rate + z**2 / (2 * trials)
-    margin = z * np.sqrt(rate * (1 - rate) / trials + z**2 / (4 * trials**2))
-    scale = 1 + z**2 / trials
-    # Rounding can leave a bound a hair on the wrong side of a rate of 0 or 1.
-    return ((centre - margin) / scale).clip(0, rate), ((centre + margin) / scale).clip(rate, 1)
 
 
 def _binary_rows(
@@ -57,7 +48,7 @@ def _score_by(rows: pd.DataFrame, groups: Ints, values: pd.Series, level: float)
     table.insert(0, "documents", np.bincount(codes))
     # Kish's effective size: as many independent documents as the slice is worth if a group errs as one.
     squared_sizes = rows.groupby([codes, groups]).size().pow(2).groupby(level=0).sum()
-    table["low"], table["high"] = _wilson(table["error_rate"], table["documents"] ** 2 / squared_sizes, level)
+    table["low"], table["high"] = wilson(table["error_rate"], table["documents"] ** 2 / squared_sizes, level)
     return table.set_axis([_MISSING if pd.isna(name) else str(name) for name in names])
 
 

@@ -5,6 +5,7 @@ forecast comes from a mixture of possible shares, weighted to make the pilot's v
 """
 
 import textwrap
+import warnings
 from dataclasses import dataclass
 
 import numpy as np
@@ -30,9 +31,10 @@ class Plan:
         table: A row for each number of `votes` a document. `documents` is how many the budget then covers.
             `changed` is the share of labels that a second panel of that size would give differently, and
             `changed_low` to `changed_high` its 95% range over resamples of the pilot. `ceiling` is the best
-            accuracy that a model could expect against those labels. A margin is half the width of a 95%
-            interval: `alpha_margin` for α, `ceiling_margin` for the accuracy of a model at the ceiling, and
-            `widest_margin` for one that is right half of the time.
+            accuracy that a model could expect against those labels, with `ceiling_low` and `ceiling_high`
+            likewise. A margin is half the width of a 95% interval: `alpha_margin` for α, `ceiling_margin`
+            for the accuracy of a model at the ceiling, and `widest_margin` for one that is right half of
+            the time.
         budget: The number of votes to spend.
         pilot: A sentence on the votes that the forecast rests on.
         limits: Why the table stops where it does, and what it assumes.
@@ -44,19 +46,20 @@ class Plan:
     limits: tuple[str, ...]
 
     def __repr__(self) -> str:
-        rows = [("votes each", "documents", "label changes", "ceiling", "alpha", "accuracy")]
+        rows = [("votes", "documents", "label changes", "ceiling", "alpha", "accuracy")]
         rows += [
             (
                 str(row.Index),
                 f"{row.documents:,}",
                 f"{row.changed:.0%} ({row.changed_low:.0%} to {row.changed_high:.0%})",
-                f"{row.ceiling:.0%}",
+                f"{row.ceiling:.0%} ({row.ceiling_low:.0%} to {row.ceiling_high:.0%})",
                 "none" if row.Index == 1 else f"±{row.alpha_margin:.3f}",
                 f"±{row.ceiling_margin:.3f} to {row.widest_margin:.3f}",
             )
             for row in self.table.itertuples()
         ]
         key = (
+            "votes: how many each document gets.",
             "label changes: how often a second panel of that size would give another label.",
             "ceiling: the best accuracy that any model could expect against such labels.",
             "alpha: the 95% interval for Krippendorff's alpha.",
@@ -66,7 +69,7 @@ class Plan:
             [
                 textwrap.fill(self.pilot, 80),
                 f"\nWhat {self.budget:,} votes would buy:",
-                *("{:>10} {:>10} {:>18} {:>8} {:>7} {:>16}".format(*row) for row in rows),
+                *("{:>5} {:>10} {:>17} {:>18} {:>7} {:>16}".format(*row) for row in rows),
                 "",
                 *key,
                 "",
@@ -83,7 +86,7 @@ def plan_budget(votes: Votes, budget: int) -> Plan:
     the votes that a typical one has. The same votes always give the same forecast.
     """
     budget = as_count(budget, "budget", least=_FEWEST_DOCUMENTS)
-    pilot, rng = encode_votes(votes), np.random.default_rng(0)
+    pilot, rng = encode_votes(votes).planned(), np.random.default_rng(0)
     counts = _usable_counts(pilot, rng)
     typical = int(np.median(counts.sum(axis=1)))
     depths = [n for n in _DEPTHS if n <= min(_reach(typical), budget // _FEWEST_DOCUMENTS)]
@@ -100,7 +103,7 @@ def plan_budget(votes: Votes, budget: int) -> Plan:
         documents, tallies = budget // n, _tally_labels(pilot, shares, n, rng)
         # A panel of one needs no model: the pilot's own pairs of votes show how often two differ.
         changed = samples @ _pairs_differing(kinds) if n == 1 else weights @ _pairs_differing(tallies)
-        ceiling = min(weights[0] @ tallies.max(axis=1) / _PANELS, 1)
+        ceiling, *ceilings = np.minimum(weights @ tallies.max(axis=1) / _PANELS, 1)
         rows.append(
             {
                 "documents": documents,
@@ -108,6 +111,8 @@ def plan_budget(votes: Votes, budget: int) -> Plan:
                 "changed_low": np.quantile(changed[1:], 0.025),
                 "changed_high": np.quantile(changed[1:], 0.975),
                 "ceiling": ceiling,
+                "ceiling_low": np.quantile(ceilings, 0.025),
+                "ceiling_high": np.quantile(ceilings, 0.975),
                 "alpha_margin": _alpha_margin(pilot, population, n, documents, rng),
                 "ceiling_margin": 1.96 * np.sqrt(ceiling * (1 - ceiling) / documents),
                 "widest_margin": 1.96 * np.sqrt(0.25 / documents),
@@ -190,12 +195,14 @@ def _alpha_margin(
 def _describe(pilot: EncodedVotes, counts: Ints, typical: int) -> str:
     paired = int(np.count_nonzero(pilot.counts.sum(axis=1) > 1))
     used = _as_votes(pilot, counts)
-    low, high = alpha_interval(used)
+    with warnings.catch_warnings(action="ignore"):  # The sentence says it.
+        low, high = alpha_interval(used)
+    interval = "too few cases for an interval" if np.isnan(low) else f"{low:.2f} to {high:.2f}"
     sentences = [
         f"The pilot has {paired:,} documents with a median of {typical} votes.",
-        f"Its {alpha_level(used)} alpha is {krippendorff_alpha(used):.2f} ({low:.2f} to {high:.2f}).",
+        f"Its {alpha_level(used)} alpha is {krippendorff_alpha(used):.2f} ({interval}).",
     ]
-    if low <= 0:
+    if not low > 0:
         sentences.append(
             "That may be no better than chance, so do not rely on this forecast. Check that everyone used "
             "the labels in the same way, or label more documents."
@@ -225,7 +232,7 @@ def _limits(pilot: EncodedVotes, typical: int, deepest: int, budget: int) -> tup
         "quarter of them, double the interval.",
     ]
     if deepest > 1:
-        limits.append("Ties go to the later class, which can make two votes look steadier than three.")
+        limits.append("A tie is broken at random, so a second vote alone makes a label no steadier.")
     if 0 < len(pilot.annotators) < deepest:
         limits.append(
             f"The pilot has only {len(pilot.annotators)} annotators. More votes than that need new people, "

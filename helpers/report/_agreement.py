@@ -37,7 +37,7 @@ def agreement_section(study: Study, visible: Study) -> dict[str, Any]:
     if np.isnan(alpha := krippendorff_alpha(encoded)):
         return {"absent": "Every vote that can be compared is the same label, so α and κ are undefined."}
     judged = can_judge_agreement(len(compared), encoded.counts[documents["count"] > 1].sum(axis=0).tolist())
-    low, high = alpha_interval(encoded) if judged else (None, None)
+    low, high = alpha_interval(encoded, groups=documents.get("group")) if judged else (None, None)
     interval = {"estimate": alpha, "low": low, "high": high}
     levels: tuple[Level, ...] = ("nominal", "ordinal", "interval") if encoded.ordered else ("nominal",)
     return {

@@ -9,7 +9,7 @@ import pandas as pd
 
 from ..data.arrays import Floats, Ints
 from ..data.votes import EncodedVotes
-from ..evaluation.prediction_powered import ppi_mean
+from ..evaluation.prediction_powered import PoweredMean, design_effect, ppi_mean
 from ..evaluation.slices import slice_scores
 from ..labels.agreement import krippendorff_alpha, raw_agreement
 from ..labels.annotator_groups import class_values, cross_agreement
@@ -189,7 +189,7 @@ def _corrected(
         filled = np.append(value, value[readable].mean())
         y, f, rest = value[labels], filled[said], filled[alone]
         with warnings.catch_warnings(record=True, action="always") as caught:
-            both = ppi_mean(y, f, rest)
+            both = ppi_mean(y, f, rest, groups=related)
         cautions += [str(one.message) for one in caught or []]
         rows.append(
             {
@@ -197,16 +197,16 @@ def _corrected(
                 "judge_alone": value[readable].mean(),
                 "judge_on_sample": value[said[said >= 0]].mean(),
                 "judge_on_rest": value[alone[alone >= 0]].mean(),
-                "people_alone": _widened(ppi_mean(y, f, []), _design_effect(y, related), value),
-                **_widened(both, _design_effect(y - both.weight * f, related), value),
+                "people_alone": _on_the_scale(ppi_mean(y, f, [], groups=related), value),
+                **_on_the_scale(both, value),
             }
         )
-        variance = np.concatenate([f, rest]).var() * (1 / len(f) + 1 / len(rest)) * _design_effect(f, related)
+        variance = np.concatenate([f, rest]).var() * (1 / len(f) + 1 / len(rest)) * design_effect(f, related)
         unlike |= bool(abs(f.mean() - rest.mean()) > _UNLIKE * np.sqrt(variance) + 1e-12)
     return {
         "labelled": len(labels),
         "unlabelled": len(alone),
-        "rates": rows,
+        "rates": [row | dict.fromkeys(("estimate", "low", "high")) for row in rows] if unlike else rows,
         "assumption": "People's documents were drawn at random from the same source as the judge's others, "
         "and the judge was not trained or tuned on them.",
         "sample_is_unlike": unlike,
@@ -215,14 +215,6 @@ def _corrected(
     }
 
 
-def _design_effect(values: Floats, related: Ints) -> float:
-    """How many times the variance of a mean grows because documents of one group are alike. At least 1."""
-    centred = values - values.mean()
-    apart = float(centred @ centred)
-    return max(float(np.sum(np.bincount(related, centred) ** 2)) / apart, 1) if apart > 1e-12 else 1
-
-
-def _widened(interval: Any, effect: float, possible: Floats) -> dict[str, float]:
-    ends = interval.estimate + np.sqrt(effect) * (np.array([interval.low, interval.high]) - interval.estimate)
-    figures = np.clip([interval.estimate, *ends], possible.min(), possible.max())
+def _on_the_scale(interval: PoweredMean, possible: Floats) -> dict[str, float]:
+    figures = np.clip([interval.estimate, interval.low, interval.high], possible.min(), possible.max())
     return dict(zip(("estimate", "low", "high"), figures.tolist(), strict=True))

@@ -1,14 +1,17 @@
-"""When a figure rests on too little to be shown. Every such rule of the report is here."""
+"""When a figure rests on too little to be shown. The rules for intervals are the library's."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from ..data.wording import counted
+from ..evaluation.support import NEED_TWO_CLASSES
+from ..labels.agreement import MIN_COMPARED, too_few_for_alpha
+from ..labels.small_samples import MIN_CASES
 
-FEWEST_SHARED = 20
+FEWEST_SHARED = MIN_COMPARED
 """Documents that others labelled too: for α, for a pair's κ, and for any comparison of an annotator."""
 
-FEWEST_BEHIND_A_RATE = 10
+FEWEST_BEHIND_A_RATE = MIN_CASES
 """Cases that a rate or a mean is taken over: a slice's documents, or the positives behind a recall."""
 
 FEWEST_TO_CALIBRATE = 50
@@ -19,8 +22,6 @@ FEW_HELD_OUT = 20
 
 FEW_OF_A_CLASS = 30
 """With fewer documents of a class in all, a finding warns of it."""
-
-_NEED_TWO_CLASSES = ("auroc", "average_precision", "precision", "recall", "f1", "macro_f1")
 
 
 class Thin(NamedTuple):
@@ -45,8 +46,7 @@ def why_no_agreement(compared: int, documents: int) -> str | None:
 
 def can_judge_agreement(compared: int, votes_by_class: Sequence[float]) -> bool:
     """Whether α gets an interval and a word. The votes are those on the compared documents."""
-    others = round(sum(votes_by_class) - max(votes_by_class))
-    return compared >= FEWEST_SHARED and others >= FEWEST_BEHIND_A_RATE
+    return not too_few_for_alpha(compared, votes_by_class)
 
 
 def has_interval(score: Mapping[str, Any]) -> bool:
@@ -67,7 +67,7 @@ def thin_scores(held_out: Mapping[str, Any] | None) -> Thin:
     scores: list[str] = []
     why = []
     if second < fewest:
-        scores += _NEED_TWO_CLASSES
+        scores += NEED_TWO_CLASSES
         why.append(
             f"The {'rarer' if len(sizes) == 2 else 'second commonest'} class has "
             f"{counted(second, 'document')} here, and a score of telling classes apart needs {fewest}."

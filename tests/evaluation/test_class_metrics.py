@@ -145,14 +145,14 @@ def test_columns_are_matched_by_name_everywhere():
     assert metrics.accuracy(labels.tolist(), shuffled) == metrics.accuracy(labels, p)
     assert metrics.wasserstein(soft, shuffled) == pytest.approx(metrics.wasserstein(soft, p))
     for metric, targets in [(metrics.wasserstein, soft), (metrics.mean_absolute_error, labels)]:
-        assert paired_difference(metric, targets, p, shuffled, resamples=5).high == pytest.approx(0)
+        assert paired_difference(metric, targets, p, shuffled, resamples=5).estimate == pytest.approx(0)
 
 
 def test_intervals_and_differences_are_those_of_the_plain_bootstrap():
-    labels, soft, p = problem(rows=30)
+    labels, soft, p = problem(rows=600)
     other, options = (
-        problem(1, rows=30)[2],
-        {"groups": np.arange(30) // 3, "resamples": 20, "seed": 3, "level": 0.8},
+        problem(1, rows=600)[2],
+        {"groups": np.arange(600) // 3, "resamples": 20, "seed": 3, "level": 0.8},
     )
     intervals = score_intervals(labels, p, soft=soft, **options)
     differences = score_differences(labels, p, other, soft=soft, **options)

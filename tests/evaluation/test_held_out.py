@@ -12,9 +12,9 @@ def table(rows, dtype=int):
 
 def test_two_classes_by_hand():
     # In 110, each 1 meets a tie, half positive and half negative, and the 0 meets a positive.
-    votes = table([[1, 1, 1], [1, 1, 0], [0, 0, 0], [1]] * 10)
-    result = held_out_annotator(votes, [0.9, 0.3, 0.1, 0.0] * 10, threshold=0.2)
-    assert result.documents == 30
+    votes = table([[1, 1, 1], [1, 1, 0], [0, 0, 0], [1]] * 20)
+    result = held_out_annotator(votes, [0.9, 0.3, 0.1, 0.0] * 20, threshold=0.2)
+    assert result.documents == 60
     assert result.annotator["precision"].estimate == pytest.approx((1 + 1 / 3) / (1 + 2 / 3))
     assert result.annotator["recall"].estimate == pytest.approx((1 + 1 / 3) / (1 + 2 / 3))
     assert result.model["precision"].estimate == pytest.approx((1 + 2 / 3) / 2)

@@ -12,6 +12,7 @@ from helpers.evaluation.intervals import (
     bootstrap,
     interval_table,
     paired_difference,
+    score_differences,
     score_intervals,
     summarise_repeats,
 )
@@ -51,11 +52,11 @@ def test_intervals_cover_the_truth_with_unequal_groups():
 
 
 def test_the_fast_intervals_equal_the_plain_bootstrap():
-    y, soft, p = predictions(90)
-    options = {"groups": [f"g{row % 40}" for row in range(90)], "resamples": 60, "seed": 3}
-    for name, fast in score_intervals(y, p, soft=soft, threshold=0.3, **options).items():
+    y, soft, p = predictions(600)
+    options = {"groups": [f"g{row % 400}" for row in range(600)], "resamples": 60, "seed": 3}
+    for name, fast in score_intervals(y, p, soft=soft, threshold=0.45, **options).items():
         metric = getattr(metrics, name)
-        metric = partial(metric, threshold=0.3) if name in ("precision", "recall", "f1") else metric
+        metric = partial(metric, threshold=0.45) if name in ("precision", "recall", "f1") else metric
         plain = bootstrap(
             metric, soft if name in ("cross_entropy", "brier", "calibration_error") else y, p, **options
         )
@@ -87,25 +88,74 @@ def test_pairing_finds_a_difference_that_separate_intervals_hide():
 
 def test_undefined_resamples_are_counted_shown_and_warned_of_once():
     with pytest.warns(RuntimeWarning, match=r"auroc is undefined on \d+ of 400 resamples") as caught:
-        interval = bootstrap(metrics.auroc, [1] + [0] * 9, np.linspace(1, 0, 10), resamples=400)
+        interval = bootstrap(metrics.auroc, [0, 1] + [0] * 8, np.linspace(1, 0, 10), resamples=400)
     assert len(caught) == 1
     assert interval.undefined == pytest.approx(400 * 0.9**10, abs=30)
     assert f"undefined resamples: {interval.undefined}" in str(interval)
     assert interval_table({"auroc": interval}).loc["auroc", "undefined"] == interval.undefined
 
 
-def test_one_group_has_no_interval():
-    with pytest.warns(UndefinedStatisticWarning, match="only one group"):
-        interval = bootstrap(np.mean, [1, 2, 3], groups=["a"] * 3)
-    assert interval.estimate == 2
-    assert math.isnan(interval.low)
+@pytest.mark.parametrize(
+    ("values", "groups", "reason"),
+    [(range(27), np.arange(27) // 3, "10 groups, and here are 9"), ([13] * 27, None, "claim certainty")],
+)
+def test_a_bootstrap_with_too_little_to_vary_has_no_interval(values, groups, reason):
+    with pytest.warns(UndefinedStatisticWarning, match=reason):
+        assert str(bootstrap(np.mean, values, groups=groups)) == "13.000 (no interval)"
 
 
 def test_one_class_leaves_the_other_scores_standing():
-    with pytest.warns(UndefinedStatisticWarning, match="one class"):
+    with pytest.warns(UndefinedStatisticWarning) as caught:
         scores = score_intervals([1] * 20, np.linspace(0.4, 1, 20), resamples=50)
-    assert math.isnan(scores["auroc"].low)
-    assert scores["recall"].low < scores["recall"].estimate < scores["recall"].high
+    assert "one class" in str(caught[0].message)
+    assert math.isnan(scores["auroc"].estimate)
+    assert scores["recall"].estimate == 0.8
+
+
+def separated(positives, negatives=100):
+    return np.repeat([1, 0], [positives, negatives]), np.r_[
+        np.linspace(0.6, 1, positives), np.linspace(0, 0.4, negatives)
+    ]
+
+
+@pytest.mark.parametrize(
+    ("positives", "shown"), [(1, []), (9, ["cross_entropy", "brier", "calibration_error"])]
+)
+def test_a_few_positives_get_no_interval(positives, shown):
+    with pytest.warns(UndefinedStatisticWarning, match=f"of the rarer class, and here (is|are) {positives}"):
+        scores = score_intervals(*separated(positives), resamples=50)
+    assert str(scores["auroc"]) == "1.000 (no interval)"
+    assert [name for name, score in scores.items() if not math.isnan(score.low)] == shown
+
+
+@pytest.mark.parametrize("copies", [1, 5])
+def test_thirteen_positives_all_found_are_no_certainty(copies):
+    y, p = (values.repeat(copies) for values in separated(13))
+    scores = score_intervals(y, p, groups=np.arange(113).repeat(copies), resamples=50)
+    wilson = stats.binomtest(13, 13).proportion_ci(method="wilson").low
+    for name in ("precision", "recall", "average_precision"):
+        assert (scores[name].low, scores[name].high) == pytest.approx((wilson, 1))
+    assert scores["f1"].low == pytest.approx(2 * wilson / (1 + wilson))
+    assert wilson < scores["auroc"].low < 0.95
+
+
+def test_two_models_that_find_the_same_few_positives_may_still_differ():
+    y, p = separated(13)
+    gap = score_differences(y, p, p**1.1, resamples=50)["recall"]
+    assert (gap.low, gap.high) == pytest.approx((-1.96 / 13, 1.96 / 13), abs=1e-4)
+
+
+def test_a_constant_has_no_doubt_about_its_recall():
+    recall = score_intervals(separated(13)[0], np.full(113, 0.1), threshold=0, resamples=50)["recall"]
+    assert recall.low == recall.high == 1
+
+
+def test_a_tie_is_half_a_positive():
+    y, p = separated(26)
+    assert (
+        score_intervals(y / 2, p, resamples=50)["recall"]
+        == score_intervals(*separated(13), resamples=50)["recall"]
+    )
 
 
 @pytest.mark.parametrize(

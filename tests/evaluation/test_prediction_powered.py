@@ -3,6 +3,7 @@ import math
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import stats
 
 from helpers import ppi_mean
 from helpers.data.arrays import UndefinedStatisticWarning
@@ -41,7 +42,10 @@ def test_matches_ppi_python(kind, n, rest, confidence):
 
     data = draw(np.random.default_rng(0), n, rest, kind)
     peer = np.ravel([ppi_mean_pointestimate(*data), *ppi_mean_ci(*data, alpha=1 - confidence)])
-    assert limits(ppi_mean(*data, confidence)) == pytest.approx(peer, abs=1e-12)
+    ours = limits(ppi_mean(*data, confidence))
+    assert ours[0] == pytest.approx(peer[0], abs=1e-12)
+    # Few labels get a wider interval than the peer's normal approximation.
+    assert ours == pytest.approx(peer, abs=1e-12 if n == 200 else (peer[2] - peer[1]) / 2)
 
 
 def test_a_case_by_hand():
@@ -87,7 +91,7 @@ def test_equal_labels_do_not_claim_certainty(label, expected):
     assert limits(result) == pytest.approx(expected, abs=1e-4)
 
 
-@pytest.mark.parametrize("labels", [[4], [4] * 50, [1] * 50])
+@pytest.mark.parametrize("labels", [[4] * 50, [1] * 50])
 def test_equal_ratings_have_no_interval(labels):
     with pytest.warns(UndefinedStatisticWarning, match="spread is unknown"):
         result = ppi_mean(labels, [3] * len(labels), [2, 5])
@@ -95,17 +99,35 @@ def test_equal_ratings_have_no_interval(labels):
 
 
 @pytest.mark.parametrize(
-    ("labels", "predictions", "message"),
-    [
-        ([0, 1, 1], [0.2, 0.6, 0.9], "only 3 labels,"),
-        ([1, 1] + [0] * 98, np.linspace(1, 0, 100), "only 2 labels of the rarer class"),
-        ([0, 1] * 50, [0, 1] * 50, "makes 0 errors"),
-    ],
+    ("size", "groups", "message"), [(8, None, "10 labels"), (90, np.arange(90) // 10, "10 groups")]
 )
-def test_too_little_evidence_is_said(labels, predictions, message):
-    with pytest.warns(RuntimeWarning, match=message):
-        result = ppi_mean(labels, predictions, [0, 1] * 100)
-    assert result.low < result.estimate < result.high
+def test_too_few_labels_or_groups_get_no_interval(size, groups, message):
+    with pytest.warns(UndefinedStatisticWarning, match=message):
+        assert str(ppi_mean([0, 1] * (size // 2), [0.5] * size, [], groups=groups)) == "0.500 (no interval)"
+
+
+def test_a_rare_class_with_no_model_gets_wilsons_interval():
+    result = ppi_mean([1] * 3 + [0] * 97, [0] * 100, [])
+    assert limits(result) == pytest.approx((0.03, *stats.binomtest(3, 100).proportion_ci(method="wilson")))
+
+
+def test_a_model_that_made_no_error_in_the_sample_may_make_one():
+    result = ppi_mean([1] * 5 + [0] * 95, [1] * 5 + [0] * 95, [1] * 500 + [0] * 9500)
+    assert result.low < 0.04 < 0.07 < result.high
+
+
+@pytest.mark.parametrize("named", [True, False])
+def test_copies_in_a_group_add_nothing(named):
+    y, f, rest = draw(np.random.default_rng(4), n=400, rest=400)
+    groups = np.arange(400).repeat(10)
+    copies = ppi_mean(
+        y.repeat(10),
+        f.repeat(10),
+        rest.repeat(10),
+        groups=groups,
+        unlabelled_groups=groups if named else None,
+    )
+    assert limits(copies) == pytest.approx(limits(ppi_mean(y, f, rest)), abs=5e-4)
 
 
 @pytest.mark.parametrize(
@@ -122,6 +144,7 @@ def test_too_little_evidence_is_said(labels, predictions, message):
         ({"predictions": pd.Series([0, 1, 1], list("cba"))}, "different orders"),
         ({"predictions": pd.Series([0, 1, 1], list("abd"))}, "only one has 'c', 'd'"),
         ({"predictions": pd.Series([0, 1, 1, 0], list("abcd"))}, r"predictions.loc\[labels.index\]"),
+        ({"groups": [1, 2]}, "one group id for each of 3 rows"),
         ({"confidence": 95}, "confidence is 95"),
     ],
 )

@@ -130,3 +130,41 @@ def test_alpha_interval_matches_a_plain_bootstrap():
 def test_reading_a_kappa():
     words = ["poor to fair", "moderate", "moderate", "substantial", "almost perfect", "undefined"]
     assert [read_kappa(kappa) for kappa in (0.39, 0.4, 0.6, 0.8, 0.81, nan)] == words
+
+
+def panels(*patterns):
+    """Anonymous votes from pairs of a document's labels and how many documents have them."""
+    rows = [labels for labels, times in patterns for _ in range(times)]
+    return pd.DataFrame({"document": range(len(rows)), "label": rows}).explode("label").astype(int)
+
+
+def test_alpha_interval_draws_whole_groups():
+    votes = panels(([1, 1, 1], 60), ([1, 1, 0], 30), ([0, 0, 1], 30), ([0, 0, 0], 80))
+    copies = pd.concat(
+        [votes.assign(group=votes["document"], document=votes["document"] + 200 * n) for n in range(9)]
+    )
+    assert alpha_interval(copies) == pytest.approx(alpha_interval(votes), abs=0.015)
+    assert alpha_interval(copies.sample(frac=1, random_state=0)) == alpha_interval(copies)
+    apart = alpha_interval(copies.drop(columns="group"))
+    assert np.ptp(apart) < np.ptp(alpha_interval(copies)) / 2.5
+    assert alpha_interval(copies.assign(group=None)) == alpha_interval(copies.assign(group=" ")) == apart
+    with pytest.raises(ValueError, match="one id for each document"):
+        alpha_interval(votes, groups=pd.Series([1, 2]))
+
+
+def test_no_dispute_in_a_small_sample_is_no_certainty():
+    low, high = alpha_interval(panels(([1, 1], 13), ([0, 0], 87)))
+    assert (low, high) == pytest.approx((13 / (13 + 1.96**2), 1), abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("votes", "reason"),
+    [
+        (panels(([1, 1], 9), ([0, 0], 10)), "20 documents with two votes, and here are 19"),
+        (panels(([1, 1], 4), ([0, 1], 1), ([0, 0], 300)), "10 votes outside the commonest class"),
+        (panels(([1, 1], 90), ([0, 0], 90)).assign(group=lambda t: t["document"] % 9), "10 groups"),
+    ],
+)
+def test_alpha_on_too_little_has_no_interval(votes, reason):
+    with pytest.warns(UndefinedStatisticWarning, match=reason):
+        assert np.isnan(alpha_interval(votes)).all()

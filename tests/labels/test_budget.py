@@ -24,7 +24,7 @@ def test_a_large_pilot_gives_what_the_binomial_does():
     shares = np.random.default_rng(1).beta(0.5, 1, 50_000)
     assert plan["documents"].to_dict() == {1: 3000, 2: 1500, 3: 1000, 5: 600, 7: 428, 9: 333}
     for n, row in plan.iterrows():
-        yes = binom.sf((n - 1) // 2, n, shares)
+        yes = (binom.sf((n - 1) // 2, n, shares) + binom.sf(n // 2, n, shares)) / 2  # A tie is a toss-up.
         assert row["changed"] == pytest.approx(np.mean(2 * yes * (1 - yes)), abs=0.015)
         assert row["ceiling"] == pytest.approx(np.maximum(yes, 1 - yes).mean(), abs=0.015)
 
@@ -46,9 +46,10 @@ def test_one_vote_is_counted_from_the_pilot_and_has_no_alpha():
 
 def test_a_larger_pilot_has_a_narrower_range():
     small, large = (plan_budget(table(simulated(size, 3)), 500).table for size in (50, 1000))
-    assert (
-        large["changed_high"] - large["changed_low"] < (small["changed_high"] - small["changed_low"]) / 2
-    ).all()
+    for figure in ("changed", "ceiling"):
+        wide, narrow = (plan[f"{figure}_high"] - plan[f"{figure}_low"] for plan in (small, large))
+        assert (narrow < wide / 2).all()
+        assert small[figure].between(small[f"{figure}_low"], small[f"{figure}_high"]).all()
 
 
 def test_a_scale_is_merged_by_its_median_and_classes_by_their_plurality():
@@ -98,6 +99,12 @@ def test_it_warns_of_a_pilot_that_may_be_chance():
     agreed = simulated(200, 2)
     assert "do not rely" not in plan_budget(table(agreed), 60).pilot
     assert "do not rely" in plan_budget(table(agreed ^ [0, 1]), 60).pilot
+
+
+def test_a_pilot_with_a_handful_of_positive_votes_has_no_interval_for_alpha():
+    pilot = plan_budget(table(np.array([[0, 0]] * 60 + [[0, 1]] * 5 + [[1, 1]])), 60).pilot
+    assert "(too few cases for an interval)" in pilot
+    assert "do not rely" in pilot
 
 
 def test_a_huge_pilot_is_sampled_and_says_so():

@@ -185,6 +185,9 @@ def test_the_corrected_rate_mends_a_lenient_judge_and_notices_a_chosen_sample(tm
         pd.concat([votes[level[votes["document"]] > 0], judge]), tmp_path / "chosen", judges="gpt"
     )
     assert ("judge_sample" in kinds(report), "judge_sample" in kinds(chosen)) == (False, True)
+    assert chosen["judges"][0]["corrected"]["rates"][0]["estimate"] is None
+    pages = [(tmp_path / name / "report.html").read_text(encoding="utf-8") for name in ("random", "chosen")]
+    assert ["<th>Corrected</th>" in page for page in pages] == [True, False]
 
 
 def test_copies_in_a_group_do_not_narrow_the_interval(tmp_path):

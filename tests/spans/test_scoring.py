@@ -54,7 +54,7 @@ def test_sealed_essays_replay_one_model_and_refuse_a_second(tmp_path):
         return TRUTH
 
     path = tmp_path / "sealed.json"
-    assert SealedEssays(ESSAYS, path).evaluate(SimpleNamespace(predict=perfect)).scores["f5"].low == 1
+    assert SealedEssays(ESSAYS, path).evaluate(SimpleNamespace(predict=perfect)).scores["f5"].estimate == 1
     assert SealedEssays(ESSAYS, path).evaluate(SimpleNamespace(predict=perfect)).replayed
     other = SimpleNamespace(predict=lambda essays: np.maximum(TRUTH, 1))
     with pytest.raises(AlreadyOpenedError):
@@ -78,7 +78,7 @@ def test_a_comparison_is_one_opening_with_paired_differences(tmp_path):
         1 - token_scores(ESSAYS, eager)["f5"]
     )
     assert result.scores["eager"].low < result.scores["eager"].high
-    assert result.scores["twin minus eager"].low == result.scores["twin minus eager"].high == 0
+    assert str(result.scores["twin minus eager"]) == "0.000 (no interval)"
     assert sealed.compare(models).replayed
     with pytest.raises(AlreadyOpenedError):
         sealed.compare(models | {"twin": models["perfect"]})

@@ -1,6 +1,7 @@
 """The one look at the answers: marks are sealed in a record, and then put into words."""
 
 import hashlib
+import math
 import textwrap
 from pathlib import Path
 from typing import Any
@@ -167,12 +168,12 @@ def _split_section(split: SplitCheck) -> list[str]:
 def _estimate_section(result: FinalResult, interview: Interview) -> list[str]:
     expected: float = result.scores["you expected"]
     test: Interval = result.scores["you test"]
-    outcome = (
-        "too high" if expected > test.high else "too low" if expected < test.low else "inside the interval"
-    )
+    low, high = (test.estimate,) * 2 if math.isnan(test.low) else (test.low, test.high)
+    outcome = "too high" if expected > high else "too low" if expected < low else "inside the interval"
+    interval = f"with a 95% interval of {low:.3f} to {high:.3f}" if low < high else "with no interval"
     sentences = [
         f"You expected an {interview.task.metric} of {expected:.3f}. The test gave {test.estimate:.3f}, "
-        f"with a 95% interval of {test.low:.3f} to {test.high:.3f}, so you were out by "
+        f"{interval}, so you were out by "
         f"{expected - test.estimate:+.3f}."
     ]
     if outcome != "inside the interval":

@@ -118,7 +118,9 @@ def flag_all_score(interview: Interview) -> float:
 
 def marks(own: Assessment, references: Sequence[Assessment], interview: Interview) -> dict[str, int]:
     """Return the marks under each heading, and their `total`."""
-    outside = max(own.result.low - own.estimate, own.estimate - own.result.high, 0)
+    # A score with no interval, such as a perfect one, is its own range.
+    low, high = np.nan_to_num([own.result.low, own.result.high], nan=own.result.estimate).tolist()
+    outside = max(low - own.estimate, own.estimate - high, 0)
     credit = {
         "findings": own.verdict.credit,
         "split": not (own.split.leaky or own.split.too_small),
