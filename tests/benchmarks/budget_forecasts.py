@@ -79,6 +79,7 @@ def compare(full, truth, documents, depth, pilots, rng):
         except ValueError:
             continue
         errors = {"covered": truth["changed"].between(plan["changed_low"], plan["changed_high"])}
+        errors["ceiling covered"] = truth["ceiling"].between(plan["ceiling_low"], plan["ceiling_high"])
         for name, forecast in {"plan": plan, "naive": naive(pilot, rng)}.items():
             errors[name] = forecast["changed"] - truth["changed"]
             errors[f"{name} ceiling"] = forecast["ceiling"] - truth["ceiling"]
@@ -117,7 +118,7 @@ def main(pilots):
             )
     table = pd.concat(runs, names=["set", "documents", "depth", None]).reset_index(level=[0, 1, 2])
     table["plan off"], table["naive off"] = table["plan"].abs(), table["naive"].abs()
-    changes = ["plan", "naive", "plan off", "naive off", "covered"]
+    changes = ["plan", "naive", "plan off", "naive off", "covered", "ceiling covered"]
     usual = table.query("documents == 100 and depth == 3")
     print("\nLabel changes from pilots of 100 × 3, in points: mean error, mean absolute error, coverage")
     by_set = usual.groupby(["set", "votes"])
