@@ -9,7 +9,7 @@ from typing import Annotated, Any
 import typer
 
 from ..data.terminal import printable
-from ..data.wording import counted
+from ..data.wording import counted, listed, quoted
 from .reading import reads_votes
 
 # Version 0.1 had the reader's options among the parameters, in this order.
@@ -53,6 +53,12 @@ def report(
     forget_answers: Annotated[
         bool, typer.Option("--forget-answers", help="Drop the reviewers' answers that DIR has taken in.")
     ] = False,
+    accept_changes: Annotated[
+        bool, typer.Option("--accept-changes", help="Many of DIR's documents are meant to be gone or edited.")
+    ] = False,
+    accept_leak: Annotated[
+        bool, typer.Option("--accept-leak", help="Split across a column that ties related texts together.")
+    ] = False,
     *,
     reading: dict[str, Any],
 ) -> None:
@@ -89,6 +95,8 @@ def report(
         judges=verdicts,
         extend=extend,
         forget_answers=forget_answers,
+        accept_changes=accept_changes,
+        accept_leak=accept_leak,
         account=account,
         title=None if files else "The synthetic sample",
         progress=_show_step,
@@ -116,13 +124,16 @@ def final(
     reuse: Annotated[
         str | None, typer.Option(metavar="REASON", help="Why an opened test set is being used again.")
     ] = None,
+    accept_leak: Annotated[
+        bool, typer.Option("--accept-leak", help="Open the test set although its split is known to leak.")
+    ] = False,
 ) -> None:
     """Open the sealed test set, once, and add the result to the report."""
     from ..report.folder import open_test_set
     from ..report.printing import for_terminal
 
     _show_step("Scoring the test set")
-    result = open_test_set(folder, predictions, threshold=threshold, reuse=reuse)
+    result = open_test_set(folder, predictions, threshold=threshold, reuse=reuse, accept_leak=accept_leak)
     shown = json.loads((folder.expanduser() / "report.json").read_bytes())["final"][result.opening - 1]
     typer.echo(for_terminal(result, shown))
     typer.echo(f"The result is in {folder / 'report.html'}")
@@ -144,6 +155,7 @@ def _summary(content: dict[str, Any], out: Path) -> list[str]:
         "",
         f"{task}. Krippendorff's alpha{level}: {'undefined' if alpha is None else format(alpha, '.4f')}.",
         *_changes(content["changes"]),
+        *_about_split(content["split"]),
         *[f"The labels count {counted(content['answers'], 'vote')} from review. Agreement does not."]
         * bool(content["answers"]),
         *(f"[{one['severity']}] {one['title']} (chapter {one['chapter']})" for one in content["findings"]),
@@ -172,6 +184,17 @@ def _changes(changes: dict[str, Any] | None) -> list[str]:
     if changes["new_documents"]:
         sizes = (f"{part} {was:,} to {now:,}" for part, (was, now) in changes["parts"].items())
         lines.append(f"Documents in each part: {', '.join(sizes)}.")
+    return lines
+
+
+def _about_split(split: dict[str, Any]) -> list[str]:
+    lines = [
+        f"{counted(len(ids), 'document')} {change} since the split was made: {listed(ids, limit=5)}."
+        for change in ("removed", "edited")
+        if (ids := split.get(change))
+    ]
+    if column := split.get("grouped_by"):
+        lines.append(f"The split keeps each value of {quoted(column)} in one part, as --group would.")
     return lines
 
 

@@ -1,7 +1,7 @@
 """Adding documents to a split without moving any that it has."""
 
 from collections import defaultdict
-from collections.abc import Collection, Hashable
+from collections.abc import Collection, Hashable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,16 +10,19 @@ import pandas as pd
 from ..data.arrays import Ints
 from ..data.votes import validate_and_encode
 from ..data.wording import counted, listed
-from ..labels.targets import document_table
+from ..labels.targets import document_metadata, hard_targets
 from .duplicates import connected_groups, near_duplicate_pairs
-from .groups import group_checked_votes, longest_stock_phrase
+from .groups import group_checked_votes, group_column, longest_stock_phrase, text_families
 from .splits import PARTS, deal_more, group_times
 from .text import normalise_text
 
 BRIDGE = "would bridge two parts"
 RELATIVE_OF_TEST = "related to the opened test set"
 RELATIVE_OF_LEFT_OUT = "related only to documents that are left out"
+RELATIVE_OF_OTHER_PART = "related to a document in another part than its own"
+LATE_FOR_TEST = "belongs to the test set, which was opened without it"
 
+_SHARES = np.array([0.6, 0.2, 0.2])
 _TEST = PARTS.index("test")
 _NOWHERE = -1
 
@@ -30,7 +33,7 @@ class Extension:
 
     Attributes:
         assignment: As in `Split`, for the old documents and the new ones that found a part.
-        left_out: For each of the other new documents, the `reason`.
+        left_out: For each of the other documents, the `reason`.
     """
 
     assignment: pd.DataFrame
@@ -46,11 +49,14 @@ def extend_split(
     opened: bool = False,
     stay_out: Collection[Hashable] = (),
     families: pd.Series | None = None,
+    only_in: Mapping[Hashable, Collection[str]] | None = None,
+    former: pd.DataFrame | None = None,
 ) -> Extension:
     """Find a part for each new document. Every old one keeps its own.
 
     A near-duplicate or group-mate of a placed document follows it, unless it would tie two parts together.
-    The rest are dealt so as to keep the parts at 60%, 20% and 20% of each class.
+    The rest are dealt so as to keep the parts at 60%, 20% and 20% of each class. Old documents are not
+    judged against each other again, although new texts move the weights that their similarity depends on.
 
     Args:
         votes: A vote table with the old documents and the new.
@@ -60,40 +66,63 @@ def extend_split(
         opened: The test set has been opened, so it takes no document and its relatives are left out. By
             time, what would have gone there goes to validation.
         stay_out: Documents that an earlier extension left out.
-        families: As in `document_groups`.
+        families: As in `document_groups`. It is not used beside `former`.
+        only_in: The parts that some documents are confined to. An old one among them, such as one that has
+            been edited, is judged as if it were new.
+        former: The `text`, `group` and `part` of what the parts once held. Its relatives follow it too.
     """
     votes, encoded = validate_and_encode(votes, require=["time"] if by_time else [])
-    documents = document_table(votes, encoded=encoded)
+    documents = document_metadata(votes).filter(["text", "group"])
     if absent := assignment.index.difference(documents.index, sort=False).tolist():
         raise ValueError(f"The votes lack {counted(len(absent), 'old document')}: {listed(absent, limit=3)}.")
+    group_column(votes, None)
+    labels, only_in = hard_targets(encoded, ties="last"), only_in or {}
+    known = assignment["part"].drop(list(only_in), errors="ignore")
+    if former is not None and len(former):
+        former = former.set_axis([f"\0{number}" for number in range(len(former))])  # No id is like these.
+        documents = pd.concat([documents.astype(object), former[documents.columns]]).rename_axis("document")
+        known, families = pd.concat([known, former["part"]]), None
+    linked, present = _linked(documents, assignment, families), documents.index.isin(labels.index)
+
+    parts = pd.Index(PARTS).get_indexer(known.reindex(documents.index))
+    barred = documents.index.isin(list(stay_out))
+    new = (parts == _NOWHERE) & ~barred
+    allowed = new[:, None] | (parts[:, None] == range(len(PARTS)))
+    for row, names in zip(documents.index.get_indexer(list(only_in)), only_in.values(), strict=True):
+        allowed[row] &= [part in names for part in PARTS]
+    allowed[new, _TEST] &= not opened
+    kin = linked["group"].to_numpy()
+    open_to = pd.DataFrame(allowed).groupby(kin).transform("all").to_numpy()
+    choices, grown = open_to.sum(axis=1), np.isin(kin, kin[new])
+    plain, contested = grown & (choices > 0), grown & (choices == 0)
+
+    parts[plain & (choices == 1)] = open_to[plain & (choices == 1)].argmax(axis=1)
+    ties, reasons = _follow(documents, linked["stock_phrase"], parts, contested, new, allowed, opened)
+    groups = _group_numbers(assignment["group"].reindex(documents.index), linked["group"].where(plain), ties)
+    for count in (2, 3):  # With two choices, it is the test part that is closed.
+        if not (free := plain & (choices == count)).any():
+            continue
+        if by_time:
+            parts[free] = _by_time(group_times(votes, groups, "time"), parts, count - 1)[free]
+        else:
+            dealt = (free | (parts != _NOWHERE))[present]
+            so_far = groups[present][dealt], labels[dealt], parts[present][dealt]
+            parts[free] = deal_more(*so_far, _SHARES[:count], seed)
+    extended = linked.assign(group=groups, part=np.array(PARTS)[parts])[present & (parts != _NOWHERE)]
+    left_out = pd.DataFrame({"reason": list(reasons.values())}, index=documents.index[list(reasons)])
+    return Extension(extended, left_out)
+
+
+def _linked(documents: pd.DataFrame, assignment: pd.DataFrame, families: pd.Series | None) -> pd.DataFrame:
+    """The documents' groups as they would be in a new split."""
+    votes = documents.reset_index().assign(label=0)
+    if families is None:
+        families = pd.Series(text_families(documents), documents.index)
     linked = group_checked_votes(votes, None, 0.7, None, families)
     # More documents raise the size that a group may have, but what was a stock phrase has to remain one.
     if (words := longest_stock_phrase(documents, assignment)) > longest_stock_phrase(documents, linked):
-        linked = group_checked_votes(votes, None, 0.7, words, families)
-
-    old = assignment.reindex(documents.index)
-    parts = pd.Index(PARTS).get_indexer(old["part"])
-    barred = documents.index.isin(list(stay_out))
-    new = (parts == _NOWHERE) & ~barred
-    placed = np.where(parts == _NOWHERE, np.nan, parts)
-    kin = pd.DataFrame({"part": placed, "new": new, "barred": barred}).groupby(linked["group"].to_numpy())
-    first, last = kin["part"].transform("min"), kin["part"].transform("max")
-    torn = ((first < last) | (opened & (last == _TEST)) | kin["barred"].transform("any")).to_numpy()
-    grown = kin["new"].transform("any").to_numpy()
-    plain, contested = grown & ~torn, grown & torn
-
-    parts[plain] = last[plain].fillna(_NOWHERE)
-    ties, reasons = _follow(documents, linked["stock_phrase"], parts, contested, new, opened)
-    groups = _group_numbers(old["group"], linked["group"].where(plain), ties)
-    if (free := plain & (parts == _NOWHERE)).any():
-        if by_time:
-            parts[free] = _by_time(group_times(votes, groups, "time"), parts, opened)[free]
-        else:
-            shares, dealt = np.array([0.6, 0.2] if opened else [0.6, 0.2, 0.2]), free | (parts != _NOWHERE)
-            parts[free] = deal_more(groups[dealt], documents["hard"][dealt], parts[dealt], shares, seed)
-    extended = linked.assign(group=groups, part=np.array(PARTS)[parts])[parts != _NOWHERE]
-    left_out = pd.DataFrame({"reason": list(reasons.values())}, index=documents.index[list(reasons)])
-    return Extension(extended, left_out)
+        return group_checked_votes(votes, None, 0.7, words, families)
+    return linked
 
 
 def _follow(
@@ -102,6 +131,7 @@ def _follow(
     parts: Ints,
     contested: np.ndarray,
     new: np.ndarray,
+    allowed: np.ndarray,
     opened: bool,
 ) -> tuple[list[tuple[int, int]], dict[int, str]]:
     """Place the contested new documents in `parts` one by one, the nearest to an old document first.
@@ -124,17 +154,24 @@ def _follow(
     for row in np.flatnonzero(contested & (parts != _NOWHERE)).tolist():
         place(row)
     ties, reasons = [], {}
-    while reached := [row for row in waiting if relatives(row)]:
+    # What has a part of its own goes first, and train before the rest, so that a newcomer cannot oust it.
+    bound = {row: int(allowed[row].argmax()) for row in waiting if allowed[row].sum() <= 1}
+    while reached := sorted(bound, key=bound.__getitem__) or [row for row in waiting if relatives(row)]:
         for row in reached:
             found = set(parts[others := relatives(row)].tolist())
-            if opened and _TEST in found:
+            if not allowed[row].any():
+                reasons[row] = LATE_FOR_TEST
+            elif opened and _TEST in found:
                 reasons[row] = RELATIVE_OF_TEST
+            elif not allowed[row, list(found)].all():
+                reasons[row] = RELATIVE_OF_OTHER_PART
             elif len(found) > 1:
                 reasons[row] = BRIDGE
             else:
-                parts[row] = found.pop()
+                parts[row] = found.pop() if found else bound[row]
                 ties += [(row, other) for other in others]
                 place(row)
+        bound = {}
         waiting = sorted(set(waiting).difference(reached))
     return ties, dict(sorted((reasons | dict.fromkeys(waiting, RELATIVE_OF_LEFT_OUT)).items()))
 
@@ -173,8 +210,8 @@ def _group_numbers(old: pd.Series, joined: pd.Series, ties: list[tuple[int, int]
     return numbers.astype(int)
 
 
-def _by_time(times: pd.Series, parts: Ints, opened: bool) -> Ints:
-    """The last part that had begun by each time."""
+def _by_time(times: pd.Series, parts: Ints, last: int) -> Ints:
+    """The latest part, up to `last`, that had begun by each time."""
     starts = times[parts > 0].groupby(parts[parts > 0]).min()
     begun = [(times >= start).to_numpy() * part for part, start in starts.items()]
-    return np.asarray(np.minimum(np.max(begun, axis=0), _TEST - opened))
+    return np.asarray(np.minimum(np.max(begun, axis=0), last))

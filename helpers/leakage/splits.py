@@ -90,7 +90,7 @@ def split_votes(
     if not (validation > 0 and test > 0 and validation + test < 1):
         raise ValueError(f"validation={validation} and test={test} must be above 0 and add to less than 1.")
     shares = np.array([1 - validation - test, validation, test])
-    time, part = _named(votes, "time", time), _named(votes, "part", part)
+    time, part = named_column(votes, "time", time), named_column(votes, "part", part)
     votes, encoded = validate_and_encode(votes, require=[name for name in (time, part) if name])
     assignment = group_checked_votes(votes, group, threshold, stock_words, families)
     groups, labels = assignment["group"], hard_targets(encoded, ties="last")
@@ -145,7 +145,7 @@ def deal_more(groups: pd.Series, labels: pd.Series, parts: Ints, shares: Floats,
     return _deal_classes(groups[parts < 0], codes[parts < 0], shares, seed, held)
 
 
-def _named(votes: pd.DataFrame, role: str, name: str | Literal[False] | None) -> str | Literal[False]:
+def named_column(votes: pd.DataFrame, role: str, name: str | Literal[False] | None) -> str | Literal[False]:
     """The column for this role: the one named here, or else the one that `read_votes` was given."""
     if name is None:
         return role in votes.attrs.get("renamed", {}).values() and role in votes and role

@@ -2,36 +2,50 @@
 
 from collections.abc import Iterator
 from dataclasses import asdict
-from typing import Any, get_args
+from itertools import chain
+from typing import Any
 
 import pandas as pd
 
 from ..data.wording import counted, listed
 from ..labels.agreement import krippendorff_alpha, raw_agreement
 from ..leakage.splits import PARTS, group_times
+from ._batches import batch_findings, weak_batches
 from ._dealing import Dealt
-from ._finding import Finding, Report, Severity, graded
+from ._finding import Finding, Report, graded
+from ._findings import ranked
+from ._findings.leakage import leaks
 from ._outliers import HABITS
+from ._plain import plain
+from ._related import name_in_file
 from ._state import State
 from ._study import Study
 from ._thin import FEWEST_SHARED, can_judge_agreement
 
 
-def add_history(report: Report, dealt: Dealt, earlier: State | None, sealed: int, later: int) -> Report:
+def add_history(
+    report: Report, dealt: Dealt, earlier: State | None, test: dict[str, list[Any]], later: int
+) -> Report:
     """The report with all that only its folder knows.
 
-    `sealed` counts the votes that `final` scores, and `later` those that came after the test set was opened.
+    `test` is the part that `final` scores, and `later` counts the votes that came after it was opened.
     """
-    if dealt.split and dealt.deal:
-        split = report["split"] | _split_history(dealt, dealt.split.assignment, dealt.deal)
+    if dealt.split and dealt.deal and dealt.ledger:
+        assignment = dealt.split.assignment
+        split = report["split"] | _split_history(dealt, assignment, dealt.deal) | dealt.ledger.revisions
+        visible = dealt.ledger.first["batch"][assignment.index[assignment["part"] != "test"]]
+        split["weak_batches"] = plain(weak_batches(dealt.study.encoded, visible))
         split["votes_after_opening"] = later
-        split["parts"]["test"]["votes"] = sealed
+        split["parts"]["test"] |= {"documents": len(test["count"]), "votes": sum(test["count"])}
         if split["later_than_held_out"]:
             del split["leaks"]["out_of_order"]  # It was not checked.
-        findings = [*map(asdict, _findings(split, report["documents"])), *report["findings"]]
-        findings.sort(key=lambda finding: get_args(Severity).index(finding["severity"]))
-        report = report | {"split": split, "findings": findings}
-    return report | {"changes": earlier and _changes(earlier, report, dealt.study)}
+        found = chain(
+            leaks(split),
+            _findings(split, report["documents"]),
+            batch_findings(split["weak_batches"], len(visible)),
+        )
+        report = report | {"split": split, "findings": ranked([*map(asdict, found), *report["findings"]])}
+    return report | {"changes": earlier and _changes(earlier, report, dealt.study.planned)}
 
 
 def _split_history(dealt: Dealt, assignment: pd.DataFrame, deal: dict[str, Any]) -> dict[str, Any]:
@@ -49,6 +63,8 @@ def _split_history(dealt: Dealt, assignment: pd.DataFrame, deal: dict[str, Any])
     return {
         "seed": deal["seed"],
         "number": deal["number"],
+        "published": deal.get("published"),
+        "grouped_by": name_in_file(deal.get("grouped_by", "")) or None,
         "extensions": deal.get("extensions", 0),
         "left_out": dealt.left_out,
         "overlap": overlap,
@@ -141,7 +157,7 @@ def _findings(split: dict[str, Any], documents: int) -> Iterator[Finding]:
         yield Finding(
             "left_out",
             graded(len(left_out) / (len(left_out) + documents), 0.05, 0.25),
-            f"{counted(len(left_out), 'added document')} {'is' if len(left_out) == 1 else 'are'} left out",
+            f"{counted(len(left_out), 'document')} {'is' if len(left_out) == 1 else 'are'} left out",
             "In any part, such a document would give away a held-out one or change the opened test set: "
             f"{listed((one['document'] for one in left_out), limit=3)}. No figure here counts their votes.",
             "Keep them out of your own training data too. left_out.csv lists them.",
@@ -152,9 +168,9 @@ def _findings(split: dict[str, Any], documents: int) -> Iterator[Finding]:
             "out_of_order",
             "medium",
             "The parts are no longer in order of time",
-            f"Since the split was extended, train and validation hold {counted(later, 'document')} whose "
-            "group has a vote from after the start of a later part. A model trained now knows some of the "
-            "future that it is tested on.",
+            f"Since the split was made, train and validation have come to hold "
+            f"{counted(later, 'document')} whose group has a vote from after the start of a later part. A "
+            "model trained now knows some of the future that it is tested on.",
             "For a test of the future alone, split by time again: with --new-split before `final`, and in a "
             "new folder after it.",
             2,

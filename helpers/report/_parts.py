@@ -26,7 +26,7 @@ def split_section(study: Study, split: Split, repeated: pd.Series, by_time: bool
         *(table.drop_duplicates("document", keep="last") for table in tables),
         time="time" if by_time else None,
         stock_words=longest_stock_phrase(study.documents, split.assignment),
-        families=study.families,
+        families=judged_families(study, split),
     )
     documents, parts = study.documents[["count", "hard"]], {}
     part = split.assignment["part"].reindex(documents.index)
@@ -57,7 +57,20 @@ def split_section(study: Study, split: Split, repeated: pd.Series, by_time: bool
 def repeated_texts(study: Study, split: Split) -> pd.Series:
     """Which held-out documents have the text of a training document, or a near-duplicate of it."""
     train = split.assignment["part"].reindex(study.documents.index) == "train"
-    return study.families.isin(study.families[train]) & ~train
+    families = judged_families(study, split)
+    return families.isin(families[train]) & ~train
+
+
+def judged_families(study: Study, split: Split) -> pd.Series:
+    """The families of near-duplicates, divided where the split has their texts in different groups.
+
+    A pair is judged once, when the later of its texts arrives. More texts move the n-grams' weights, and so
+    would carry some old pairs over the threshold, but a stored split stands.
+    """
+    families, assignment = study.families, split.assignment.reindex(study.documents.index)
+    groups = assignment["group"].mask(assignment["stock_phrase"])  # A stock phrase is in many groups.
+    groups = groups.fillna(groups.groupby(families).transform("first")).fillna(-1)
+    return families.groupby([families, groups]).ngroup()
 
 
 def _uneven(traits: pd.DataFrame, part: pd.Series) -> list[dict[str, Any]]:

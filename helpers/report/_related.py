@@ -13,6 +13,21 @@ _MOST_PAIRS = 400
 _LONGEST_TEXT = 500
 _CLOSER_THAN = 0.95  # A pair is alike if it is closer than this share of pairs that have nothing in common.
 _SHARE_ALIKE = 0.4
+_CALLED_GROUP = "group_in_file"  # The reader's name for a column `group` that --group did not name.
+
+
+def name_in_file(column: str) -> str:
+    """What `--group` calls a column of the vote table."""
+    return column.removesuffix("_in_file")
+
+
+def column_called_group(study: Study) -> list[str]:
+    """That column, if there is one and its values are many small groups, and not a few kinds of text."""
+    if _CALLED_GROUP not in study.traits:
+        return []
+    sizes = study.documents[_CALLED_GROUP][study.traits[_CALLED_GROUP] != "(blank)"].value_counts()
+    small = np.sum(sizes > 1) >= FEWEST_BEHIND_A_RATE and sizes.max() <= len(study.documents) / 5
+    return [_CALLED_GROUP] if small else []
 
 
 def related_columns(study: Study, part: pd.Series) -> list[dict[str, Any]]:

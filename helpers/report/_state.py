@@ -30,11 +30,12 @@ class State:
 
     Attributes:
         report: The content of report.json, without the final evaluation.
-        deal: What the split was made from: `seed` (None for a split by time), a digest of the `documents`,
-            and its `number` among the splits that this folder has held. None if there is no split. It may
-            also have a digest of the `texts` without their times, a count of `extensions`, the documents
-            `seen` in train and validation under earlier splits, and a digest of the `later_votes` on an
-            opened test set that an extension accepted.
+        deal: What the split was made from: `seed` (None for a split by time), its `number` among the splits
+            that this folder has held, and from version 4 the `ledger` of its documents. None if there is no
+            split. It may also have a digest of the `documents` with the order of their times (before version
+            4, and of the `texts` without), the column that it is `grouped_by` unasked, the parts that were
+            `published`, a count of `extensions`, the documents `seen` in train and validation under earlier
+            splits, and a digest of the `later_votes` on an opened test set that an extension accepted.
         assignment: The columns `document`, `part`, `group` and `stock_phrase`.
         test: The test part's columns `document`, `count`, `positive` (with more than two classes `counts`),
             `group` and, if there is one, `text`.
@@ -111,7 +112,9 @@ def _add_later_keys(report: dict[str, Any]) -> None:
         row.pop("about", None)  # Facts about one person, which have no place on a page that is sent on.
     if "absent" not in report["split"]:
         unchanged = {"extensions": 0, "later_than_held_out": 0, "votes_after_opening": 0}
-        report["split"] = unchanged | {"left_out": [], "overlap": None} | report["split"]
+        lists = {key: list[Any]() for key in ("left_out", "removed", "edited", "weak_batches")}
+        absent = dict.fromkeys(("overlap", "published", "grouped_by"))
+        report["split"] = unchanged | lists | absent | report["split"]
 
 
 def _add_classes(report: dict[str, Any]) -> None:

@@ -19,7 +19,7 @@ TABLES = ("split.csv", *(f"parts/{part}.jsonl" for part in PARTS))
 LEFT_OUT = "left_out.csv"
 
 
-def split_tables(study: Study, assignment: pd.DataFrame) -> dict[str, str]:
+def split_tables(study: Study, assignment: pd.DataFrame, test: dict[str, list[Any]]) -> dict[str, str]:
     """The split for a spreadsheet, and each part for a program. The test part has no labels."""
     sheet = assignment[["part", "group"]].rename(index=spreadsheet_cell)
     contents = [sheet.to_csv(quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n")]
@@ -33,10 +33,9 @@ def split_tables(study: Study, assignment: pd.DataFrame) -> dict[str, str]:
             soft=study.soft.set_axis(names, axis="columns").to_dict("records"),
             hard=[study.classes[code] for code in study.documents["hard"].cat.codes],
         )
-    for part in PARTS:
-        columns = ["text"] if part == "test" else table.columns
-        rows = table[assignment["part"] == part].filter(columns).reset_index()
-        contents.append(rows.to_json(orient="records", lines=True))
+    parts = [table[assignment["part"][table.index] == part].reset_index() for part in PARTS[:2]]
+    parts.append(pd.DataFrame(test).filter(["document", "text"]))
+    contents += [rows.to_json(orient="records", lines=True) for rows in parts]
     return dict(zip(TABLES, contents, strict=True))
 
 

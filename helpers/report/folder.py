@@ -10,7 +10,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import pandas as pd
 
@@ -18,11 +18,12 @@ from ..data.reading.account import Account
 from ..data.storage import digest
 from ..evaluation.record import FinalResult
 from ._content import report_content
-from ._dealing import choose_split, columns
+from ._dealing import Request, choose_split, columns, without_published
 from ._final import with_final
 from ._history import add_history, later_than_held_out
+from ._known_leaks import refuse_known_leak
 from ._model_file import store_model
-from ._opened import accept_later_votes
+from ._opened import accept_later_votes, with_removed
 from ._page import render_page
 from ._privacy import KEY_FILE, anonymised, key_file, with_pseudonyms
 from ._review_files import QueueChangedError, next_queue, place_queue
@@ -52,11 +53,14 @@ def write_report(
     judges: Judges = None,
     extend: bool = False,
     forget_answers: bool = False,
+    part: str | Literal[False] | None = None,
+    accept_changes: bool = False,
+    accept_leak: bool = False,
 ) -> dict[str, Any]:
     """Audit and split a vote table, fit the baselines, and write the report. Return report.json's content.
 
     A folder keeps its split and its record of final evaluations. A run that would change them raises
-    ValueError and changes nothing.
+    ValueError and changes nothing. It takes a few removed or edited documents, and lists them.
 
     Args:
         votes: A vote table. Its ids are taken as text.
@@ -71,8 +75,12 @@ def write_report(
         judges: Models, as names of annotators or columns, or the verdicts of `read_votes_and_verdicts`.
         extend: Add the new documents among `votes`, which hold the old ones too, to the folder's split.
         forget_answers: Count only the reviewers' answers among `votes`, and drop those that the folder keeps.
+        part: A column with a published split, which is kept and checked for leaks. As in `split_votes`.
+        accept_changes: Take removals or edits that look like a forgotten file or option.
+        accept_leak: Let a new split cut across a column that ties related texts together.
     """
     folder = Path(folder).expanduser()
+    votes, published = without_published(votes, part)
     votes, aside = set_aside(votes, by, judges)
     if extend and new_split:
         raise ValueError("--extend keeps the split and --new-split replaces it. Drop one.")
@@ -94,8 +102,9 @@ def write_report(
         votes, answers = with_kept_answers(votes, account, None if forget_answers else earlier, folder)
         aside = aside.following(earlier.report, votes) if earlier else aside
         progress("Grouping near-duplicates and splitting")
-        asked = {"opened": bool(openings), "new_split": new_split, "extend": extend}
-        dealt = choose_split(study_without, None if by_time else seed, earlier, folder, **asked)
+        flags, names = (new_split, extend, accept_changes, accept_leak), account.files if account else []
+        request = Request(None if by_time else seed, published, names, *flags)
+        dealt = choose_split(study_without, request, earlier, folder, opened=bool(openings))
         study, split, deal = dealt.study, dealt.split, dealt.deal
         assignment = pd.DataFrame(columns=["part", "group"]) if split is None else split.assignment
         in_test = assignment["part"].reindex(study.documents.index) == "test"
@@ -113,14 +122,16 @@ def write_report(
         content = report_content(
             study, split, by_time=timely, aside=aside, account=account, title=title, progress=progress
         )
+        if earlier and openings:
+            content, assignment = with_removed(content, assignment, earlier)
         report, baseline = content.report, None
         if content.frozen:
             baseline = {
                 "probabilities": content.frozen.test_probabilities.tolist(),
                 "threshold": report["baselines"]["threshold"],
-                "fitted_on": digest(columns(study.tallies[~in_test])),
+                "fitted_on": digest(columns(study.tallies[~in_test]) | dealt.edits),
             }
-        report = add_history(report, dealt, earlier, sum(test["count"]), later)
+        report = add_history(report, dealt, earlier, test, later)
         state = State(report, deal, columns(assignment), test, baseline, models={}, controls=content.controls)
         state = replace(state, answers=reviewers_answers(study.encoded, in_test), kept_answers=answers)
         state = replace(state, pseudonyms=earlier.pseudonyms if earlier else {})
@@ -129,7 +140,7 @@ def write_report(
         progress("Choosing documents to review")
         queue = next_queue(study, in_test, state, account)
         progress("Writing the report")
-        tables = {} if split is None else split_tables(study, assignment) | left_out
+        tables = {} if split is None else split_tables(study, assignment, test) | left_out
         files = {**tables, **store_model(folder, state, earlier, content.frozen)}
         while True:  # If a reviewer saves the queue meanwhile, the new one takes the next name.
             queue_files, state.report["review"], check = place_queue(queue, folder, earlier, account)
@@ -143,6 +154,7 @@ def open_test_set(
     *,
     threshold: float | None = None,
     reuse: str | None = None,
+    accept_leak: bool = False,
 ) -> FinalResult:
     """Score one model on a folder's sealed test set, and add the result to its report.
 
@@ -159,6 +171,7 @@ def open_test_set(
         threshold: By default the one with the best F1 on validation, or 0.5 for predictions that hold no
             validation documents. The controls are cut by the same rule. More than two classes take none.
         reuse: Why the test set is being used again.
+        accept_leak: Open a test set although the report found that its split leaks.
     """
     folder = Path(folder).expanduser()
     no_report = f"{folder} holds no sealed test set. Name the --out folder of an earlier report."
@@ -171,6 +184,8 @@ def open_test_set(
             raise ValueError(f"The report in {folder} has no test set. {state.report['split']['absent']}")
         openings = read_openings(folder, state)
         _refuse_stale_parts(folder, state)
+        if not (openings or accept_leak):
+            refuse_known_leak(state.report["split"])
         result, state = score_test_set(folder, state, openings, predictions, threshold, reuse)
         try:
             _save(folder, state, {})

@@ -121,7 +121,7 @@ def test_a_lost_record_or_state_is_no_fresh_start(opened):
         (b"not gzip", "damaged"),
         (gzip.compress(b"[]")[:-3], "damaged"),
         (gzip.compress(b"[]"), "damaged"),
-        (gzip.compress(b'{"format": "split-decisions report folder", "version": 4}'), "Upgrade"),
+        (gzip.compress(b'{"format": "split-decisions report folder", "version": 99}'), "Upgrade"),
     ],
     ids=["other", "cut short", "wrong shape", "newer"],
 )
@@ -134,7 +134,7 @@ def test_a_damaged_or_newer_state_is_left_alone(opened, stored, message):
 def test_a_new_split_has_to_be_asked_for(unopened):
     ids = sealed_ids(unopened)
     assert refused(unopened, "--seed 0, not with --seed 1", lambda: write_report(UNTEXTED, unopened, seed=1))
-    assert refused(unopened, "other documents", lambda: write_report(UNTEXTED[3:], unopened))
+    assert refused(unopened, "other documents", lambda: write_report(UNTEXTED[30:], unopened))
     assert refused(unopened, "too few", lambda: write_report(UNTEXTED[:9], unopened, new_split=True))
     assert write_report(UNTEXTED, unopened, seed=1, new_split=True)["split"]["number"] == 2
     assert sealed_ids(unopened) != ids

@@ -137,8 +137,9 @@ def test_a_bridge_stays_out_on_later_runs_until_the_split_is_replaced(tmp_path):
     for these, extend in [(votes, True), (votes, False), (old, False), (more, True)]:
         assert write_report(these, tmp_path, extend=extend)["split"]["left_out"] == listed
         assert not any(b"bridge" in path.read_bytes() for path in (tmp_path / "parts").iterdir())
-    with pytest.raises(ValueError, match="1 document had another, such as 'later'"):
-        write_report(more.replace({"text": {"other": "another"}}), tmp_path, extend=True)
+    assert write_report(more.replace({"text": {"other": "another"}}), tmp_path)["split"]["edited"] == [
+        "later"
+    ]
     assert write_report(more, tmp_path, seed=1, new_split=True)["split"]["left_out"] == []
     assert "bridge" in parts(tmp_path)
     assert pd.read_csv(tmp_path / "left_out.csv").empty

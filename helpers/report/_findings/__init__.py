@@ -9,7 +9,7 @@ from . import groups, judges, labels, leakage, scores
 # Of equally serious findings, those that undermine the labels or the split come first.
 _CHECKS = (
     labels.classes,
-    leakage.leaks,
+    leakage.large_group,
     leakage.related,
     leakage.repeated,
     labels.agreement,

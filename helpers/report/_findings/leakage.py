@@ -5,25 +5,30 @@ from collections.abc import Iterator
 from ...data.terminal import shell_quote
 from ...data.wording import counted, listed
 from .._finding import Finding, Report, graded
+from .._related import name_in_file
 from .._verdicts import with_and_without
 
 _WORTH_QUOTING = 0.05  # In F1. The best of many rules gains a little by luck alone.
 
 
-def leaks(report: Report) -> Iterator[Finding]:
-    split = report["split"]
-    if "absent" in split:
-        return
+def leaks(split: Report) -> Iterator[Finding]:
     if leaked := sum(split["leaks"].values()):
         yield Finding(
             "leak",
             "high",
-            "The split leaks",
+            f"The {'published ' * bool(split['published'])}split leaks",
             f"An earlier part gives away {counted(leaked, 'held-out document')}.",
-            "Deal the split again, with --new-split and another --seed, before you score anything.",
+            "It is kept so that scores compare with other people's, and they are optimistic. For a sound "
+            "score, report into another folder without --part."
+            if split["published"]
+            else "Split again, with --new-split and another --seed, before you score anything.",
             2,
         )
-    if split["largest_group"] > max(report["documents"] / 5, 10):
+
+
+def large_group(report: Report) -> Iterator[Finding]:
+    split = report["split"]
+    if "absent" not in split and split["largest_group"] > max(report["documents"] / 5, 10):
         yield Finding(
             "large_group",
             "medium",
@@ -39,7 +44,7 @@ def related(report: Report) -> Iterator[Finding]:
     if not (found := report["split"].get("related")):
         return
     best, parts = found[0], report["split"]["parts"]
-    name, share = best["column"], best["test"] / parts["test"]["documents"]
+    name, share = name_in_file(best["column"]), best["test"] / parts["test"]["documents"]
     others = f" So do {listed((one['column'] for one in found[1:]), quote=False)}." if found[1:] else ""
     grouped = report["reading"] and report["reading"]["columns"].get("group")
     instead = ", in place of the present group," if grouped else ""
@@ -51,7 +56,7 @@ def related(report: Report) -> Iterator[Finding]:
         f"{best['validation']:,} in validation share a value of “{name}” with a training document. Such "
         f"pairs of texts resemble each other, though too little to count as copies.{others}",
         f"Run the report with --group {shell_quote(name)}{instead} and --new-split before you score "
-        "anything. Until then, scores flatter a model that remembers.",
+        "anything. Until then, scores overestimate a model that remembers.",
         2,
     )
 
@@ -69,7 +74,8 @@ def repeated(report: Report) -> Iterator[Finding]:
         "Held-out documents repeat training texts",
         f"{test['repeated']:,} of {counted(test['documents'], 'test document')} and "
         f"{parts['validation']['repeated']:,} of {parts['validation']['documents']:,} in validation have the "
-        "same text as a training document, or nearly. The split lets short stock phrases recur across groups."
+        "same text as a training document, or nearly."
+        + " The split lets short stock phrases recur across groups." * bool(report["split"]["stock_phrases"])
         + (f" On validation, the baseline's {scores}." if scores else ""),
         "Quote the score without them, as this report does. It says how a model does on text that it has "
         "never met.",
