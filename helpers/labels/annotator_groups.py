@@ -62,7 +62,8 @@ def compare_groups(
     """Compare groups of annotators on the documents that they share.
 
     One person's votes resemble each other, so the tests shuffle whole annotators between the groups. Ten
-    people are ten observations, however many votes they cast.
+    people are ten observations, however many votes they cast. Each test runs on every document with two
+    votes, and again on those that the groups share, and gives the larger p-value. Reviews do not count.
 
     Args:
         votes: A vote table that says who voted.
@@ -76,7 +77,7 @@ def compare_groups(
     Raises:
         TooFewGroupsError: A `ValueError`, if that leaves under two groups.
     """
-    encoded = encode_votes(votes)
+    encoded = encode_votes(votes).planned()
     encoded.require_annotators("Comparing groups of annotators")
     fewest, permutations = as_count(fewest, "fewest"), as_count(permutations, "permutations")
     named = _group_names(by, encoded.annotators)
@@ -108,7 +109,7 @@ def compare_groups(
         pd.DataFrame([one.shares(other) @ values for one, other in sides], groups, columns),
         pd.DataFrame([other.shares(one) @ values for one, other in sides], groups, columns),
         agreement,
-        *_tests(shared, codes, values, permutations, np.random.default_rng(seed)),
+        *_p_values(encoded, shared, codes, values, permutations, np.random.default_rng(seed)),
         pooled=pooled,
         left_out=int(np.sum(codes < 0)),
     )
@@ -210,6 +211,26 @@ def _shared(encoded: EncodedVotes, groups: Ints) -> EncodedVotes:
     grouped = _only(encoded, groups[encoded.annotator_codes] >= 0)
     on_document = pd.Series(groups[grouped.annotator_codes]).groupby(grouped.document_codes)
     return _only(grouped, (on_document.transform("min") < on_document.transform("max")).to_numpy())
+
+
+def _p_values(
+    encoded: EncodedVotes,
+    shared: EncodedVotes,
+    groups: Ints,
+    values: Floats,
+    permutations: int,
+    rng: np.random.Generator,
+) -> tuple[float, float]:
+    """Return the larger p-values of two choices of documents, since each alone can raise false alarms.
+
+    If documents are handed out at random, the test must choose them without looking at the groups: the shared
+    ones hold every pair from a small group, and only some pairs from a large one. If each group has documents
+    of its own, only the shared ones treat the annotators alike.
+    """
+    paired = _shared(encoded, np.where(groups < 0, -1, np.arange(len(groups))))
+    choices = [shared] if len(shared.labels) == len(paired.labels) else [shared, paired]
+    rates, documents = np.max([_tests(one, groups, values, permutations, rng) for one in choices], axis=0)
+    return float(rates), float(documents)
 
 
 def _tests(

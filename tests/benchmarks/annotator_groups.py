@@ -13,15 +13,18 @@ DOCUMENTS = 300
 
 
 def simulate_groups(rng, task="two", panels="random", sizes=(10, 10), shift=0.0, taste=0.0, spread=(1, 1)):
-    """Votes by people who each have their own lean and their own taste, and each person's group.
+    """Votes by people who each have their own bias and their own taste, and each person's group.
 
     The second group leans further by `shift`, and shares a `taste` for some documents.
     """
     groups = np.repeat([0, 1], sizes)
     lean = rng.normal(0, 0.5, len(groups)) * np.take(spread, groups) + shift * groups
     liking = rng.normal(0, 0.5, len(groups)) + taste * (groups - 0.5)
-    if panels == "random":
-        chosen = rng.random((DOCUMENTS, len(groups))).argsort(axis=1)[:, :5]
+    if panels in ("random", "random three"):
+        chosen = rng.random((DOCUMENTS, len(groups))).argsort(axis=1)[:, : 5 if panels == "random" else 3]
+    elif panels == "own documents":  # But for a common batch of 30.
+        foreign = (groups != np.arange(DOCUMENTS)[:, None] % 2) & (np.arange(DOCUMENTS)[:, None] >= 30)
+        chosen = (rng.random(foreign.shape) + foreign).argsort(axis=1)[:, :4]
     elif panels == "fixed pairs":
         chosen = np.arange(DOCUMENTS)[:, None] % sizes[0] + [0, sizes[0]]
     else:
@@ -63,10 +66,16 @@ DESIGNS = {
     "No difference: one of each": {"panels": "one of each"},
     "No difference: fixed pairs": {"panels": "fixed pairs"},
     "No difference: 5 against 25, twice as varied": {"sizes": (5, 25), "spread": (2, 1)},
-    "Lean of two standard deviations: two classes": {"shift": 1},
+    "No difference: 5 against 30": {"sizes": (5, 30)},
+    "No difference: 5 against 30, three votes a document": {"sizes": (5, 30), "panels": "random three"},
+    "No difference: 5 against 30, on a scale": {"sizes": (5, 30), "panels": "random three", "task": "scale"},
+    "No difference: own documents, and a common batch": {"panels": "own documents", "spread": (0.5, 0.5)},
+    "Bias of two standard deviations: two classes": {"shift": 1},
     "The same: three classes": {"shift": 1, "task": "three"},
     "The same: a scale": {"shift": 1, "task": "scale"},
+    "The same: 5 against 30": {"shift": 1, "sizes": (5, 30), "panels": "random three"},
     "Equal rates, other documents": {"taste": 1.5},
+    "The same: own documents, and a common batch": {"taste": 1.5, "panels": "own documents"},
 }
 
 if __name__ == "__main__":

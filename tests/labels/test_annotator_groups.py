@@ -8,7 +8,7 @@ import pytest
 from helpers.labels.agreement import cohen_kappa, krippendorff_alpha
 from helpers.labels.annotator_groups import TooFewGroupsError, compare_groups
 
-sys.path.insert(0, str(Path(__file__).parents[1] / "benchmarks"))
+sys.path.append(str(Path(__file__).parents[1] / "benchmarks"))
 from annotator_groups import rejections, simulate_groups
 
 TASKS = ["two", "three", "scale"]
@@ -68,6 +68,25 @@ def test_the_level_holds_where_a_test_over_votes_does_not(panels):
     rates, documents, over_votes = rejections(100, permutations=59, panels=panels)
     assert max(rates, documents) <= 0.11  # 5%, and under three standard errors
     assert over_votes >= 0.18
+
+
+@pytest.mark.parametrize(
+    "design",
+    [{"sizes": (5, 30), "panels": "random three"}, {"panels": "own documents", "spread": (0.5, 0.5)}],
+    ids=["24% on the shared documents alone", "40% on all documents alone"],
+)
+def test_the_choice_of_documents_raises_no_false_alarms(design):
+    assert rejections(40, permutations=19, **design)[:2].max() <= 0.125
+
+
+def test_reviews_are_not_compared():
+    votes, by = simulated()
+    answers = votes.drop_duplicates("document").assign(annotator=99, label=1, from_review=True)
+    plain = compare_groups(votes, by, permutations=9)
+    reviewed = compare_groups(
+        pd.concat([votes, answers]), pd.concat([by, pd.Series({99: "A"})]), permutations=9
+    )
+    assert reviewed.rates.equals(plain.rates)
 
 
 @pytest.mark.parametrize(
