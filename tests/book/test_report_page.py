@@ -62,3 +62,17 @@ def test_no_name_turns_its_neighbours_round(report):
     places = [(round(box["y"] / 10), box["x"]) for box in (name.bounding_box() for name in names)]
     assert len(places) == 3
     assert places == sorted(places)
+
+
+def test_every_table_fits_on_paper_with_wide_margins(report):
+    page = report.context.browser.new_page(
+        viewport={"width": round((210 - 2 * 20) / 25.4 * 96), "height": 800}
+    )
+    page.goto(report.url)
+    page.emulate_media(media="print")
+    overhang = page.locator(".scroll").evaluate_all(
+        "all => all.map(one => one.scrollWidth - one.clientWidth)"
+    )
+    page.close()
+    assert len(overhang) > 5
+    assert max(overhang) <= 0

@@ -86,7 +86,7 @@ def test_from_the_report_to_a_refused_second_look(tmp_path, classes, level):
     ]
     assert content["positive_rate"] is content["majority_positive"] is None
     assert content["krippendorff_alpha"] == pytest.approx(krippendorff_alpha(votes, level))
-    assert (list(findings(content)), version(tmp_path)) == (["thin_validation"], 3)
+    assert (list(findings(content)), version(tmp_path)) == (["thin_validation"], 4)
     assert all(0.8 < row["accuracy"] < 0.95 for row in content["annotator_table"])
     assert "ositive" not in page(tmp_path)
     assert content["split"]["parts"]["test"]["by_class"] is None
@@ -272,7 +272,7 @@ def test_votes_with_no_names_get_all_that_needs_none(tmp_path, binary):
     )
     assert content["coverage"]["occasional_votes"] is content["duplicates"]["second_looks"] is None
     assert "do not say who cast them" in page(tmp_path)
-    assert version(tmp_path) == 3
+    assert version(tmp_path) == 4
     assert open_test_set(tmp_path).opening == 1
     with_names = write_report(named, tmp_path)
     assert with_names["agreement"]["alpha"] == content["agreement"]["alpha"]
@@ -290,4 +290,4 @@ def test_a_guess_heads_the_page_and_what_describes_annotators_is_no_shortcut(tmp
     content = write_report(votes, tmp_path, account=account)
     assert page(tmp_path).index("Confirm it with --label &lt;x&gt;.") < page(tmp_path).index('id="findings"')
     assert content["shortcuts"] == []
-    assert content["annotator_table"][0]["about"] == {"annotator_team": "team A0"}
+    assert "team A0" not in json.dumps(content)

@@ -1,0 +1,131 @@
+"""Answers change labels both ways, leave agreement alone, and are never lost."""
+
+import json
+import shlex
+import shutil
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pandas as pd
+import pytest
+from typer.testing import CliRunner
+
+from helpers import simulate
+from helpers.cli.main import app
+from helpers.report import _page, _switching, folder
+
+OLD = Path(__file__).parent / "folder_v3_people"
+VOTES = simulate(80).votes[["document", "annotator", "label"]].astype({"document": str})
+
+
+@pytest.fixture(autouse=True)
+def quick(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(_page, "_figure", lambda draw, content: "data:,")
+    VOTES.assign(text=VOTES["document"].map("{}".format)).to_csv("votes.csv", index=False)
+
+
+def run(arguments, status=0):
+    result = CliRunner().invoke(app, shlex.split(arguments))
+    assert result.exit_code == status, result.output
+    return result.output
+
+
+def content():
+    return json.loads(Path("study/report.json").read_bytes())
+
+
+def labels(files):
+    said = run(f"labels {files} --out labels.csv")
+    return pd.read_csv("labels.csv", dtype={"document": str}).set_index("document")["label"], said
+
+
+def oppose(before, path, reviewer="", rows=slice(None)):
+    queue = pd.read_csv("study/review.csv", dtype=str)[rows]
+    queue.assign(answer=1 - queue["document"].map(before), reviewer=reviewer).to_csv(path, index=False)
+    return queue["document"]
+
+
+@pytest.mark.parametrize("options", ["", "--votes all"])
+def test_a_copy_that_was_taken_in_stays_with_the_folder(options):
+    if options:
+        lists = VOTES.groupby("document")["label"].agg(list).rename("all").reset_index()
+        lists.assign(text=lists["document"]).to_csv("votes.csv", index=False)
+    run(f"report votes.csv {options} --out study")
+    first, (before, _) = content(), labels(f"votes.csv {options}")
+    disputed = VOTES.groupby("document")["label"].nunique() > 1
+    asked = oppose(before, "ann.csv", "Ann")
+    oppose(before, "bo.csv", "Bo", slice(2))
+    run(f"report votes.csv ann.csv {options} --out study")
+    run(f"report votes.csv bo.csv {options} --out study")
+    run(f"report votes.csv bo.csv {options} --out study")
+    last = content()
+    assert (last["answers"], last["votes"]) == (len(asked) + 2, len(VOTES) + len(asked) + 2)
+    for key in ("agreement", "annotator_table", "positive_rate"):
+        assert last[key] == first[key]
+
+    after, said = labels(f"votes.csv study {options}")
+    overturned = asked[asked.map(disputed)]
+    assert set(before[overturned]) == {0, 1}
+    assert set(after.index[after != before]) == set(overturned)
+    assert f"changed {len(overturned)} labels and broke 0 ties" in said
+    assert labels(f"votes.csv study/review.csv {options}")[0].equals(after)
+
+    run(f"report votes.csv bo.csv {options} --out study --forget-answers")
+    assert content()["answers"] == 2
+
+
+def test_a_reviewer_may_change_their_mind_but_the_question_may_not():
+    VOTES.assign(label=VOTES["label"].map({0: "ham", 1: "spam"})).to_csv("votes.csv", index=False)
+    run("report votes.csv --positive spam --out study")
+    row = pd.read_csv("study/review.csv", dtype=str)[:1]
+    for answer, label in (("spam", 1), ("ham", 0)):
+        row.assign(answer=answer).to_csv("mine.csv", index=False)
+        run("report votes.csv mine.csv --positive spam --out study")
+        assert content()["answers"] == 1
+        assert labels("votes.csv study --positive spam")[0][row["document"][0]] == label
+    assert "a question with other classes" in run("report votes.csv --positive ham --out study", 1)
+
+
+def test_an_old_folder_asks_for_its_queues_once_more():
+    shutil.copytree(OLD, "study")
+    assert "Name 'answers.csv' once more" in run("report study/synthetic_votes.csv --out study", 1)
+    run("report study/synthetic_votes.csv study/answers.csv --out study")
+    run("report study/synthetic_votes.csv --out study")
+    assert content()["answers"] == 3
+
+
+@pytest.mark.parametrize(("module", "step"), [(folder, "render_page"), (_switching, "_link")])
+def test_a_queue_saved_while_the_report_is_being_written_is_kept(monkeypatch, module, step):
+    run("report votes.csv --out study")
+    queue, real, saved = Path("study/review.csv"), getattr(module, step), []
+    typed = queue.read_bytes().replace(b'"",""', b'"1","Ann"', 1)
+
+    def and_save(*arguments):
+        result = real(*arguments)
+        if not saved and (step == "render_page" or queue.is_symlink()):
+            saved.append(queue.write_bytes(typed))
+        return result
+
+    monkeypatch.setattr(module, step, and_save)
+    assert "review-2.csv" in run("report votes.csv --out study")
+    assert (queue.read_bytes(), queue.is_symlink()) == (typed, False)
+
+
+def test_no_output_replaces_a_queue_or_a_copy_of_one():
+    run("report votes.csv --out study")
+    pd.read_csv("study/review.csv").assign(answer=1).to_excel("ann.xlsx", index=False)
+    for path in ("study/review.csv", "ann.xlsx"):
+        typed = Path(path).read_bytes()
+        assert "is a review queue" in run(f"labels votes.csv --out {path}", 1)
+        assert Path(path).read_bytes() == typed
+
+
+def test_a_control_character_in_a_class_goes_to_label_studio_and_back():
+    names = VOTES["label"].map({0: "a\x1bb", 1: "c"}).mask(VOTES.index % 7 == 0, "d")
+    VOTES.assign(label=names).to_csv("votes.csv", index=False)
+    run("report votes.csv --classes all --out study")
+    choices = [one.get("value") for one in ElementTree.parse("study/review-config.xml").iter("Choice")]
+    assert choices == ["a\\x1bb", "c", "d"]
+    pd.read_csv("study/review.csv", dtype=str)[:1].assign(answer=choices[0]).to_csv("a.csv", index=False)
+    assert "1 answer from review" in labels("votes.csv a.csv --classes all")[1]
