@@ -51,7 +51,7 @@ class AnnotatorModel(BaseEstimator):  # type: ignore[misc]
         """Return the majority of the annotators' predicted votes, (N,). Their mean breaks a tie."""
         means = [(self._average(p >= 0.5), self._average(p)) for p in self._probabilities(texts)]
         shares, positive = np.hstack(means)
-        return (np.where(shares == 0.5, positive, shares) >= 0.5).astype(np.int64)
+        return np.asarray(np.where(shares == 0.5, positive, shares) >= 0.5, dtype=np.int64)
 
     def predict_votes(self, votes: pd.DataFrame) -> pd.Series:
         """Return, for each row of a vote table, the probability that its annotator votes 1 on its text.
