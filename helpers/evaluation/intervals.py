@@ -106,11 +106,13 @@ def _columns(named: dict[str, ArrayLike]) -> list[Any]:
     arrays: list[Any] = list(named.values())
     tables = [array for array in arrays if isinstance(array, pd.DataFrame)]
     classes = named_classes(arrays[0]) if any(np.ndim(array) == 2 for array in arrays) else None
+    if scale := tables and tables[0] is arrays[0] and getattr(tables[0].columns, "ordered", False):
+        classes = tables[0].columns  # From `majority_shares`. An array would not say that they are a scale.
     if classes is not None:
         lined_up = [
             in_class_order(a, classes, n) if isinstance(a, pd.DataFrame) else a for n, a in named.items()
         ]
-        return [pd.Categorical(arrays[0]), *map(np.atleast_1d, lined_up[1:])]
+        return [arrays[0] if scale else pd.Categorical(arrays[0]), *map(np.atleast_1d, lined_up[1:])]
     if tables and (names := tables[0].columns.map(str)).is_unique:
         arrays = [
             a.rename(columns=str)[names]
@@ -157,7 +159,7 @@ def bootstrap(
         return Interval(estimate, *withheld(name, reason), level)
     with warnings.catch_warnings(action="ignore"):  # Undefined resamples are reported once, in the result.
         picks = (np.repeat(rows, counts) for counts in _resample_counts(codes, resamples, seed))
-        draws = [float(statistic(*(column[pick] for column in columns))) for pick in picks]
+        draws = [float(statistic(*(column.take(pick, axis=0) for column in columns))) for pick in picks]
 
     def percentiles(defined: Floats) -> tuple[float, float]:
         if np.ptp(defined) == 0:

@@ -7,7 +7,7 @@ accidents, not cheats: whoever can delete the file or read the test labels can g
 import json
 import math
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -87,10 +87,12 @@ class FinalResult:
 
 
 def _shown(score: Interval | float) -> str:
-    """A dash for no score, and the estimate alone if its interval was withheld or has no width."""
-    if not isinstance(score, Interval):
-        return "–" if math.isnan(score) else f"{score:.3f}"
-    return f"{score:.3f}" if score.low < score.high else _shown(score.estimate)
+    """A dash for no score. Earlier releases recorded intervals with no width, which are withheld too."""
+    if math.isnan(score.estimate if isinstance(score, Interval) else score):
+        return "–"
+    if isinstance(score, Interval) and score.low == score.high:
+        score = replace(score, low=math.nan, high=math.nan)
+    return f"{score:.3f}"
 
 
 def _plain(value: object, name: str) -> Any:

@@ -38,6 +38,7 @@ def standings(comparison: _Comparison, control: str) -> dict[str, Standing]:
         score: standing(score, theirs["difference"][score])
         for score in ("cross_entropy", "auroc" if ranked else headline(theirs["scores"]))
         if score in theirs["scores"] and score not in thin.scores and thin.intervals
+        if theirs["difference"][score]["low"] is not None
     }
 
 

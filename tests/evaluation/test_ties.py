@@ -6,7 +6,7 @@ import pytest
 from sklearn import metrics as sk
 
 from helpers.evaluation import metrics
-from helpers.evaluation.intervals import score_intervals
+from helpers.evaluation.intervals import bootstrap, score_intervals
 from helpers.evaluation.slices import slice_scores
 from helpers.evaluation.thresholds import best_f1_threshold
 
@@ -83,6 +83,13 @@ def test_several_classes_match_scikit_learn(several):
     by_class = sk.precision_recall_fscore_support(y, predicted, sample_weight=weight)
     ours = metrics.class_scores(labels, p)[["precision", "recall", "f1", "documents"]]
     np.testing.assert_allclose(ours.T, by_class)
+
+
+def test_a_bootstrap_keeps_the_scale(several):
+    labels, p = several
+    named = pd.DataFrame(p, columns=STARS).iloc[:, ::-1]
+    interval = bootstrap(metrics.mean_absolute_error, labels, named, resamples=20)
+    assert interval.low < interval.estimate == metrics.mean_absolute_error(labels, p) < interval.high
 
 
 def test_classes_with_no_order_have_no_distance(several):

@@ -169,13 +169,15 @@ def test_the_terminal_withholds_what_the_page_does(tmp_path):
     output = final(tmp_path / "study", (0.1 + 0.8 * labels[parts == "test"]).rename("probability"))
     assert "auroc –" in " ".join(output.split())
     assert "1.000" not in output
+    # One positive gives the difference in cross-entropy no interval, and so no verdict either way.
+    assert "the constant" not in output
 
 
 def test_a_withheld_interval_is_stored_and_shown_as_its_estimate_alone(tmp_path):
     scores = {"auroc": Interval(0.9, math.nan, math.nan), "recall": Interval(1, 1, 1)}
     result = SealedRecord({"a": 1}, tmp_path / "record.json").open({"a": 0.5}, lambda: scores)
     for one in (result, *read_results(tmp_path / "record.json")):
-        assert repr(one).splitlines()[-2:] == ["auroc   0.900", "recall  1.000"]
+        assert repr(one).splitlines()[-2:] == ["auroc   0.900 (no interval)", "recall  1.000 (no interval)"]
         assert one.to_dict()["scores"]["auroc"]["low"] is None
 
 
