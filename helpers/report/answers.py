@@ -47,7 +47,8 @@ def folders_among(paths: list[Path]) -> tuple[list[Path], list[Path]]:
     if not files:
         raise ValueError(f"{paths[0]} is a report's folder. Name the file of its votes too.")
     folders = [path for path in paths if has_state(path)]
-    folders += [path.parent for path in files if has_state(path.parent) and is_queue(path)]
+    inside = [path for path in files if has_state(path.parent)]
+    folders += [path.parent for path in inside if path.match("review*") or is_queue(path)]
     return list(dict.fromkeys(folder.resolve() for folder in folders)), files
 
 
