@@ -1,7 +1,8 @@
 """Where the files of each public data set come from, and where they are kept.
 
 They are looked for in the folder named by the environment variable `SPLIT_DECISIONS_DATA`, or else in the
-user's cache folder. A file that is not there is downloaded once. Either way its SHA-256 hash is checked.
+user's cache folder. A file that is not there is downloaded once, in up to three tries.
+Either way its SHA-256 hash is checked.
 """
 
 import os
@@ -170,14 +171,15 @@ def _fetch(file: _PublicFile) -> Path:
     if file.archive and not path.is_file():
         _unpack(_fetch(file.archive), file.name, path)
     if not path.is_file():
+        source = pooch.Pooch(data_folder(), file.address, {file.name: file.sha256}, retry_if_failed=2)
         try:
-            pooch.retrieve(url, f"sha256:{file.sha256}", fname=file.name, path=path.parent)
+            source.fetch(file.name)
         except (OSError, ValueError) as error:
-            reason = "what arrived has the wrong hash" if "SHA256" in str(error) else type(error).__name__
             raise DataUnavailableError(
-                f"Could not download {file.name} ({reason}). Get it from {url} and put it in {path.parent}, "
-                "or set SPLIT_DECISIONS_DATA to the folder that holds it."
+                f"Could not download {file.name} ({_cause(error)}). Get it from {url} and put it in "
+                f"{path.parent}, or set SPLIT_DECISIONS_DATA to the folder that holds it."
             ) from error
+        path.chmod(0o644)  # It arrived as a temporary file, which only its owner may read.
     # pooch would replace a file that differs, and this one may be the user's own work.
     elif pooch.file_hash(str(path)) != file.sha256:
         raise DataUnavailableError(
@@ -185,6 +187,12 @@ def _fetch(file: _PublicFile) -> Path:
             f"Move it away to download a fresh copy from {url}."
         )
     return path
+
+
+def _cause(error: Exception) -> str:
+    if (response := getattr(error, "response", None)) is not None:
+        return f"HTTP {response.status_code} {response.reason}"
+    return "what arrived has the wrong hash" if "SHA256" in str(error) else type(error).__name__
 
 
 def _unpack(archive: Path, name: str, path: Path) -> None:

@@ -4,8 +4,10 @@ import functools
 import hashlib
 import http.server
 import io
+import stat
 import tarfile
 import threading
+import time
 
 import pandas as pd
 import pytest
@@ -40,6 +42,7 @@ def served(tmp_path, monkeypatch):
     monkeypatch.setitem(downloads._FILES, "goemotions", files)
     monkeypatch.setenv("SPLIT_DECISIONS_DATA", str(tmp_path / "data"))
     monkeypatch.setenv("no_proxy", "127.0.0.1")
+    monkeypatch.setattr(time, "sleep", lambda seconds: None)
     yield folder
     server.shutdown()
     server.server_close()
@@ -69,6 +72,22 @@ def test_a_failed_download_says_which_file_to_put_where(served):
     with pytest.raises(public.DataUnavailableError, match=r"goemotions_2\.csv and put it in") as error:
         public.load_goemotions("joy")
     assert str(public.data_folder()) in str(error.value)
+    assert "HTTP 404" in str(error.value)
+
+
+def test_a_download_is_tried_three_times(served, monkeypatch):
+    handler, failures = http.server.SimpleHTTPRequestHandler, [502, 503, 429, 503, 503]
+    serve = handler.do_GET
+    monkeypatch.setattr(
+        handler, "do_GET", lambda it: it.send_error(failures.pop()) if failures else serve(it)
+    )
+    with pytest.raises(public.DataUnavailableError, match="HTTP 429 Too Many Requests"):
+        public.load_goemotions("joy")
+    assert len(public.load_goemotions("joy")) == 3
+
+
+def test_other_accounts_can_read_a_download(served):
+    assert all(path.stat().st_mode & stat.S_IROTH for path in downloads.fetch_files("goemotions"))
 
 
 def test_a_corrupt_download_is_not_kept(served):
