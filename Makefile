@@ -1,40 +1,52 @@
 PYTHON ?= python3
 BIN := .venv/bin
-PYTEST_OPTIONS := --nbval --nbval-current-env --dist loadscope -n auto
-PYTEST := $(BIN)/python -m pytest $(PYTEST_OPTIONS)
+WORKERS = 4
+PYTEST_OPTIONS = --nbval --nbval-current-env --dist loadscope -n auto --maxprocesses $(WORKERS)
+PYTEST = $(BIN)/python -m pytest $(PYTEST_OPTIONS)
 PINS := requirements.txt requirements-test.txt requirements-neural.txt requirements-peers.txt
 # Python compiles a module when it is first imported, and most never are.
 INSTALL := -m pip install --quiet --no-compile
 unexport PYTHONDONTWRITEBYTECODE
-LIBRARY_TESTS := $(addprefix tests/,data labels leakage models evaluation spans report practice cli)
+# What leans hardest on pandas and scikit-learn, then every exported name, whole reports and a chapter.
+COLAB_TESTS := $(addprefix tests/,data labels leakage evaluation models/test_stored.py \
+	book/test_api_examples.py cli/test_report_commands.py) solutions/07_*.ipynb
 
-.PHONY: book test test-slow test-neural test-colab test-wheel data bench lab notebooks rerun drawings lint clean
+.PHONY: book test test-slow test-neural test-colab test-wheel test-pins install data bench lab notebooks rerun \
+	drawings lint clean
 
 book: .venv/has-render
 	$(BIN)/split-decisions book
 
 # A worker per core, so each keeps to one thread.
-test test-slow test-neural test-colab: export OMP_NUM_THREADS = 1
+test test-slow test-neural test-colab test-wheel: export OMP_NUM_THREADS = 1
 
 test: .venv/has-test book
-	$(PYTEST) --maxprocesses 4 -m "not slow and not neural"
+	$(PYTEST) -m "not slow and not neural"
 
 test-slow: .venv/has-test .venv/has-lab book
-	$(PYTEST) --maxprocesses 4 -m "slow and not neural"
+	$(PYTEST) -m "slow and not neural"
 
+test-neural: WORKERS = 2
 test-neural: .venv/has-test .venv/has-render .venv/has-neural .venv/has-peers
-	$(PYTEST) --maxprocesses 2 -m neural
+	$(PYTEST) -m neural
 
 test-colab: .venv-colab/ready
-	.venv-colab/bin/python -m pytest $(PYTEST_OPTIONS) --maxprocesses 4 -m "not slow and not neural" \
-		-W error::FutureWarning $(LIBRARY_TESTS) solutions/07_*.ipynb
+	.venv-colab/bin/python -m pytest $(PYTEST_OPTIONS) -m "not slow and not neural and not needs" \
+		-W error::FutureWarning $(COLAB_TESTS)
 
 test-wheel: .venv/has-test
 	PYTHON=$(PYTHON) bash tests/install/wheel.sh
 
+test-pins: .venv/has-lint
+	bash tests/install/pins.sh
+
+# Every extra, in one run of pip.
+install: | .venv/pyvenv.cfg
+	$(BIN)/python $(INSTALL) $(addprefix -c ,$(PINS)) -e ".[lab,render,test,lint,neural,peers]"
+	touch $(addprefix .venv/has-,lab render test lint neural peers)
+
 data: .venv/has-test
-	$(BIN)/python -c "from split_decisions.data.downloads import fetch_files; \
-		[fetch_files(name) for name in 'yorsarc convabuse cebab vader dices pandalm llmfao uner'.split()]"
+	$(BIN)/python tests/install/fetch_data.py $(COPY_TO)
 
 bench: .venv/has-test .venv/has-neural .venv/has-peers
 	$(BIN)/python tests/benchmarks/speed.py

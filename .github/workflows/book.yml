@@ -11,19 +11,17 @@ permissions:
 jobs:
   test:
     runs-on: ubuntu-latest
-    timeout-minutes: 60
-    env:
-      SPLIT_DECISIONS_DATA: ${{ github.workspace }}/../data
+    timeout-minutes: 90
     steps:
       - uses: actions/checkout@v6
       - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
           cache: pip
-      - name: Fetch the public data, which tests never do
-        run: make data
       - name: Install the CPU build of torch
-        run: .venv/bin/pip install torch==2.13.0 --index-url https://download.pytorch.org/whl/cpu
+        run: |
+          python -m venv .venv
+          .venv/bin/pip install torch==2.13.0 --index-url https://download.pytorch.org/whl/cpu
       - run: bash .ci/run
       - uses: actions/upload-pages-artifact@v5
         with:

@@ -32,8 +32,21 @@ split-decisions interview interview --seed 1
 split-decisions init learner
 
 pip install --quiet --no-compile --constraint "$checkout/requirements.txt" "split-decisions[book] @ $source"
+# `make book` renders every page. With the same files, a page of each kind shows that the package can too.
+for folder in book solutions; do
+  diff -r -x _build -x __pycache__ -x sealed -x '.*' "$checkout/$folder" "learner/$folder"
+done
+cat > learner/book/_toc.yml << END
+format: jb-book
+root: book/index
+chapters:
+- file: solutions/04_bce_from_scratch
+- file: book/interview/questions-training
+- file: book/api/labels
+END
+sed -i.whole 's/^  config:$/&\n    suppress_warnings: [myst.xref_missing]/' learner/book/_config.yml
 split-decisions book learner
-test -f learner/book/_build/html/solutions/01_data_audit.html
+test -f learner/book/_build/html/solutions/04_bce_from_scratch.html
 
 jupyter execute learner/notebooks/01_*.ipynb
 cp learner/solutions/04_*.ipynb learner/notebooks/

@@ -1,4 +1,4 @@
-"""Every exercise accepts its reference, and rejects and names each of its known mistakes."""
+"""Every exercise rejects and names each of its known mistakes. Its chapter shows an answer that passes."""
 
 import ast
 from dataclasses import replace
@@ -27,7 +27,6 @@ def untouched(*arguments):
 @pytest.mark.parametrize("exercise", CODE, ids=name)
 def test_code_exercise(exercise):
     assert len(list(exercise.cases(np.random.default_rng(0)))) >= 4
-    assert judge(exercise, exercise.reference).passed
     assert not judge(exercise, untouched).attempted
     assert not judge(exercise, lambda *arguments: None).passed
     assert len(exercise.mistakes) >= 2

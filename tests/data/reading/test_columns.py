@@ -2,13 +2,12 @@
 
 import dataclasses
 import json
-import os
 from collections import Counter
-from pathlib import Path
 
 import pandas as pd
 import pytest
 
+from helpers.data.downloads import fetch_files
 from helpers.data.reading import read_votes, read_votes_with_account
 from helpers.labels.agreement import krippendorff_alpha
 
@@ -155,10 +154,10 @@ def test_the_account_is_plain_data(write):
 
 @pytest.mark.needs("yorsarc")
 @pytest.mark.parametrize("suffix", ["csv", "xlsx"])
-def test_yorsarc(suffix):
-    path = Path(os.environ.get("SPLIT_DECISIONS_DATA", "")) / f"yoruba_sarcasm_data_annotation.{suffix}"
-    if not path.exists():
-        pytest.skip(f"{path.name} is not in SPLIT_DECISIONS_DATA")
+def test_yorsarc(suffix, tmp_path):
+    (path,) = fetch_files("yorsarc")
+    if suffix == "xlsx":
+        pd.read_csv(path).to_excel(path := tmp_path / "votes.xlsx", index=False)
     votes = read_votes(path, text="statement", document="S/N", annotators="A1,A2,A3", positive="sarcastic")
     patterns = Counter(votes["label"].astype(str).groupby(votes["document"]).sum())
     assert patterns == {"000": 231, "111": 132, "110": 44, "010": 23, "100": 3, "001": 2, "011": 1}

@@ -4,11 +4,11 @@ import dataclasses
 import re
 
 import pytest
-from anki.collection import Collection, ImportCsvRequest
-from anki.lang import set_lang
 
 from helpers.practice.bank.anki import write_anki
 from helpers.practice.bank.questions import load_questions
+
+anki = pytest.importorskip("anki.collection", reason="Anki installs up to Python 3.14")
 
 
 @pytest.fixture
@@ -18,8 +18,10 @@ def path(tmp_path):
 
 @pytest.fixture
 def collection(request, tmp_path):
+    from anki.lang import set_lang
+
     set_lang(getattr(request, "param", "en_US"))
-    collection = Collection(str(tmp_path / "collection.anki2"))
+    collection = anki.Collection(str(tmp_path / "collection.anki2"))
     yield collection
     collection.close()
 
@@ -27,7 +29,7 @@ def collection(request, tmp_path):
 def imported(questions, path, collection):
     write_anki(questions, path)
     metadata = collection.get_csv_metadata(str(path), None)
-    collection.import_csv(ImportCsvRequest(path=str(path), metadata=metadata))
+    collection.import_csv(anki.ImportCsvRequest(path=str(path), metadata=metadata))
     return [collection.get_note(number) for number in collection.find_notes("")]
 
 
