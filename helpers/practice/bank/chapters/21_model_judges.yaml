@@ -35,7 +35,7 @@ questions:
       On 200 documents, judge A gives 150 verdicts that can be parsed, and 135 of those are right. Judge B gives
       a verdict on all 200, and 160 are right. Which is the better judge?
     answer: >-
-      With its failures dropped, A scores 90% against B's 80%. But A chose its own exam. With them counted as
+      With its failures dropped, A scores 90% against B's 80%. But A chose which documents count. With them counted as
       wrong it scores 67.5%, and even a fair coin on the other 50 would bring it only to 80%. The documents that
       fail are often the hard ones, so I would report the count, and score both judges on all 200 with the
       fallback that I would really use.
@@ -58,19 +58,24 @@ questions:
     question: >-
       Your judge picks the longer of two answers 65% of the time. Does it have a length bias?
     answer: >-
-      That figure cannot say. Longer answers may really be better, so I need the people's rate on the same
-      pairs. Even an equal rate does not clear the judge, because random mistakes pull its rate towards a half
-      and can hide a lean. So I look at which way its mistakes go: does it overrule people more often when they
-      chose the shorter answer? I put an interval on that, resampling prompts.
+      That figure cannot say, because longer answers may really be better. I would run an experiment that changes
+      the length and nothing else: pad one answer of each pair with words that add nothing, ask again, and see
+      whether it wins more often. I would ask in both orders, and put an interval on the gain by resampling prompts.
     strong: >-
-      An experiment is better than an observation. I would pad some answers with words that add nothing, and see
-      whether their verdicts improve.
+      Checking whether it overrules people more often when they chose the shorter answer is confounded. If length
+      goes with quality, the shorter answer's wins are the closer calls, so a judge that cannot see length errs
+      more on them too.
     wrong: >-
       "Yes, because an unbiased judge would pick the longer one half of the time."
     follow_up: Why does it matter, if its accuracy is good?
     follow_up_answer: >-
-      Noise averages out over many pairs and a lean does not. It favours the wordier system in every comparison,
+      Noise averages out over many pairs and a bias does not. It favours the wordier system in every comparison,
       and a model that is trained against this judge will learn to pad.
+    check: |
+      length, quality = rng.multivariate_normal([0, 0], [[1, 0.5], [0.5, 1]], 20_000).T
+      overruled = (quality + rng.normal(size=20_000) > 0) != (quality > 0)
+      longer_won = length * quality > 0
+      assert overruled[~longer_won].mean() > overruled[longer_won].mean() + 0.04
 
   - id: judge-swap-test
     title: The judge that always agrees with itself
@@ -100,7 +105,7 @@ questions:
     follow_up: What do you do with a pair on which the two orders disagree?
     follow_up_answer: >-
       I record a tie, or average the judge's probabilities over the two orders, and report how often it
-      happened. Choosing one order at random removes the lean from a mean, but leaves it as noise in each label.
+      happened. Choosing one order at random removes the bias from a mean, but leaves it as noise in each label.
     check: |
       ones = np.ones(4, dtype=int)
       assert bug.consistency(ones, ones) == 1 and fix.consistency(ones, ones) == 0
@@ -158,6 +163,55 @@ questions:
       Only if the true leads are below ε and the sample was too small to show it. If they are above, more
       documents make the failure surer.
 
+  - id: judge-on-a-filtered-set
+    title: A gold set with no disputes
+    kind: concept
+    difficulty: medium
+    sections: [[21, "A set filtered for agreement"], [21, "The same instructions for both"]]
+    question: >-
+      To get a clean test set, your team kept only the documents on which the annotators mostly agreed. A judge
+      fails the alternative annotator test there. Does that show that it is worse than your people?
+    answer: >-
+      Only on those documents. The test scores each person by their agreement with the others, and the filter
+      selected for exactly that, while the judge had no say in it. On the disputed documents the people's lead
+      may vanish. I would test again on a random sample of the work that the judge would do.
+    strong: >-
+      Putting the disputes back helps every rival, including a rule that reads nothing, so I would keep that
+      control beside the judge.
+    wrong: >-
+      "Yes, and the clean set makes the result more reliable."
+    follow_up: On a random sample it still fails, because it seldom calls a tie and your people often do. What next?
+    follow_up_answer: >-
+      I compare its prompt with their guidelines. If only the people were told when to call a tie, they were doing
+      different tasks. I give it the same rule, and test on fresh labels.
+
+  - id: alt-test-constant-judge
+    title: The judge that never raises an alarm
+    kind: calculation
+    difficulty: medium
+    sections: [[21, "A constant judge on a rare class"]]
+    question: >-
+      Three annotators agree on all of 1,000 messages, and call 50 of them abusive. A judge says "not abusive"
+      every time. What is its advantage, and does it pass the published alternative annotator test at ε = 0.1?
+    answer: >-
+      It draws on 950 messages and loses on 50, so its advantage is 0.95 and each person's lead is 0.05. The
+      standard error is 0.007, so the lead is clearly below ε and it passes, with a recall of zero. A lead can be
+      no larger than the share of documents on which the two differ. I would also require the judge to beat the
+      best constant, and report its recall on the rare class.
+    strong: >-
+      The evidence against a constant comes from the rare class alone, so I would size the sample by its positives.
+    wrong: >-
+      "It cannot pass, because its κ with the people is zero."
+    follow_up: Can a constant pass when the classes are balanced?
+    follow_up_answer: >-
+      Yes, if the people agree little with each other, since their lead over any rival is then small.
+    check: |
+      labels = np.repeat([1, 0], [50, 950])
+      table = votes(*np.tile(labels, (3, 1)).T.tolist())
+      result = helpers.alt_test(table, pd.Series(0, table["document"].unique()), epsilon=0.1)
+      assert result.winning_rate == 1 and not result.passed
+      shows(np.sum(labels == 0), result.advantage, labels.mean(), pd.Series(labels).sem())
+
   - id: five-prompts-one-model
     title: Five prompts, one opinion
     kind: concept
@@ -193,7 +247,7 @@ questions:
     title: But nothing was trained
     kind: concept
     difficulty: easy
-    sections: [[21, "Tuning a judge prompt is training"], [21, "Split by prompt, not by row"]]
+    sections: [[21, "Tuning a judge prompt is training"]]
     question: >-
       You tried 30 wordings of a judge's prompt against your human labels, and the best agrees on 85%. No weight
       was changed. Can you report 85%?
@@ -220,8 +274,9 @@ questions:
       you decide whether it may, and what do you keep doing afterwards?
     answer: >-
       I have at least three people label a random sample, and split it by customer into a part for tuning and a
-      sealed part. I fix ε and the rule for unparseable replies, tune the prompt, and freeze it with the model's
-      version. On the sealed part I run the alternative annotator test, put the judge's κ with people beside
+      sealed part. I fix ε and the rule for unparseable replies, write the prompt from the people's guidelines,
+      tune it, and freeze it with the model's version. On the sealed part, with its disputes left in, I run the
+      alternative annotator test beside a constant, put the judge's κ with people beside
       theirs with each other, and look at its errors by class and by language. If it passes, its labels are
       stored as model-labelled, and people go on labelling a small random sample, so that I can test again when
       the tickets or the model change.
