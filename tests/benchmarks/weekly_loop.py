@@ -1,4 +1,4 @@
-"""Three batches, two rounds of review and `final` on real votes: python tests/benchmarks/weekly_loop.py [SET...]
+"""Three batches, two rounds of review and `final`: python tests/benchmarks/weekly_loop.py [SET...]
 
 A document keeps one or two of its votes. Another of its real votes answers the review queue.
 """
