@@ -1,5 +1,6 @@
 """A Sphinx extension that shows each exercise as a learner meets it, with the solution folded beneath."""
 
+import re
 from pathlib import Path
 
 import nbformat
@@ -9,30 +10,48 @@ from sphinx.application import Sphinx
 
 from split_decisions.practice.chapters import has_tag, stub
 
-OPENING = """\
+STUB = """\
 ```python
 {stub}
 
 
 {check}
 ```
-
-<details class="solution"><summary>Solution</summary>
 """
 
 
 def fold(chapter: NotebookNode) -> NotebookNode:
-    """Put each answer, with its output and its reasoning, in a fold beneath its stub. Drop the claims."""
+    """Put each answer, with its output and its reasoning, in a fold beneath its stub. Drop the claims.
+
+    A project's worked solution goes in one fold at the end, with the answers that build on it.
+    """
     cells = iter(chapter.cells)
-    chapter.cells = []
+    chapter.cells, worked = [], []
     for cell in cells:
         if has_tag(cell, "answer"):
             reasoning, check = next(cells), next(cells)
-            opening = new_markdown_cell(OPENING.format(stub=stub(cell.source), check=check.source))
-            chapter.cells += [opening, cell, reasoning, new_markdown_cell("</details>")]
+            chapter.cells.append(new_markdown_cell(STUB.format(stub=stub(cell.source), check=check.source)))
+            if worked:
+                worked += [cell, reasoning]
+            else:
+                chapter.cells += folded("Solution", [cell, reasoning])
+        elif has_tag(cell, "worked"):
+            worked.append(cell)
         elif not has_tag(cell, "claims"):
             chapter.cells.append(cell)
+    if worked:
+        heading, _, worked[0].source = worked[0].source.partition("\n\n")
+        chapter.cells += [new_markdown_cell(heading), *folded("Show the worked solution", worked)]
     return chapter
+
+
+def folded(summary: str, cells: list[NotebookNode]) -> list[NotebookNode]:
+    """Wrap cells in a fold. A heading would open a section that outlasts it, so each becomes bold text."""
+    for cell in cells:
+        if cell.cell_type == "markdown":
+            cell.source = re.sub(r"(?m)^#{2,} (.*)", r"**\1**", cell.source)
+    opening = new_markdown_cell(f'<details class="solution"><summary>{summary}</summary>')
+    return [opening, *cells, new_markdown_cell("</details>")]
 
 
 def on_source_read(app: Sphinx, docname: str, source: list[str]) -> None:
