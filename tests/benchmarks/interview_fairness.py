@@ -9,6 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import numpy as np
 import pandas as pd
 from tqdm import tqdm
 
@@ -37,6 +38,13 @@ def starter(seed, level):
         return read_submission(Path(), read_task(Path()))
 
 
+def random_numbers(solution, interview):
+    """Put random numbers and a low threshold in a solution, with the estimate that suits them best."""
+    numbers = np.random.default_rng(interview.seed).random(len(interview.labels))
+    probabilities = pd.Series(numbers, solution.probabilities.index)
+    return replace(solution, probabilities=probabilities, threshold=0.02, estimate=flag_all_score(interview))
+
+
 def sit(seed, level):
     """Return one interview's figures, and a row for each trouble."""
     interview = deal(seed, level)
@@ -49,6 +57,9 @@ def sit(seed, level):
     ticked = judge_findings(dict.fromkeys(asked, YES) | interview.troubles, interview.troubles, asked)
     assessed |= {f"{name}, every box": replace(assessed[name], verdict=ticked) for name in solutions}
     assessed["starter"] = assess(starter(seed, level), interview, examination.groups)
+    assessed["random"] = assess(
+        random_numbers(solutions["careless"], interview), interview, examination.groups
+    )
     figures = {"level": level, "beta": interview.task.beta, "flag all": flag_all_score(interview)}
     for name, own in assessed.items():
         figures |= {
@@ -92,7 +103,11 @@ def main(seeds=30, *levels):
         print(f"Careful less careless, test {figure}: {summarise_repeats(gain):+.3f}")
     for key in ("level", "beta"):
         print(interviews.groupby(key, sort=False).mean(numeric_only=True).T.round(3), end="\n\n")
-    print(interviews.groupby("level", sort=False)[["starter", "careless", "careful"]].agg(["min", "max"]))
+    print(
+        interviews.groupby("level", sort=False)[["starter", "random", "careless", "careful"]].agg(
+            ["min", "max"]
+        )
+    )
 
 
 if __name__ == "__main__":

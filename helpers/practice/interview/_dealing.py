@@ -58,7 +58,8 @@ def deal(seed: int, level: str) -> Interview:
     if "repeated_votes" in planted:
         votes = _with_repeats(votes, rules.repeats, rng)
     later = project(annotators=[typical] * 3, exact_duplicates=0, near_duplicates=0, shortcut=0).votes
-    test = document_table(_disguised(later[later["document"] > _LABELLED], "T", rng)).sort_index()
+    later = _disguised(later[later["document"] > _LABELLED], "T", rng)
+    test = document_table(later, ties="last").sort_index()  # A seed's labels must not follow the default.
     task = Task(
         _disguised(votes, "D", rng),
         test[["text", "source", "time"]].reset_index(),

@@ -16,6 +16,7 @@ from ._interview import YES, Interview, Submission
 from ._marking import (
     SplitCheck,
     assess,
+    beats_chance,
     check_split,
     flag_all_score,
     judge_findings,
@@ -203,6 +204,9 @@ def _why_no_marks(submission: Submission, result: FinalResult, interview: Interv
     flagged = submission.probabilities >= submission.threshold
     if not result.scores["you estimate"] and flagged.nunique() == 1:
         return f"You flag {'every' if flagged.all() else 'no'} text, so your estimate earns no marks. "
+    earned = sum(result.scores[f"you {heading}"] for heading in ("estimate", "goal", "ranking"))
+    if not earned and not beats_chance(submission, interview):
+        return "Your probabilities rank the texts no better than chance, so the model earns no marks. "
     return ""
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
+from scipy.stats import mannwhitneyu
 
 from ...data.votes import validate_votes
 from ...evaluation.intervals import Interval, bootstrap
@@ -13,7 +14,7 @@ from ...leakage.leaks import Leaks, find_leaks
 from ...leakage.splits import group_times
 from ._interview import Findings, Interview, Submission, f_beta
 from ._references import is_first_starter
-from ._rules import ESTIMATE_SLACK, LEAK_ALLOWANCE, MARKS, SMALLEST_PART
+from ._rules import CHANCE_LEVEL, ESTIMATE_SLACK, LEAK_ALLOWANCE, MARKS, SMALLEST_PART
 
 _NARROWEST_SCALE = 0.05  # Keeps the model's marks from hanging on noise when no reference does well.
 
@@ -59,7 +60,8 @@ class SplitCheck:
 class Assessment:
     """How a solution did. `result` is its test score in the goal's metric, which `estimate` foretold.
 
-    `decides` is false if it flags every text or none, and `untouched` true if it is all the starter's work.
+    `decides` is false if it flags every text or none, `informed` false if it ranks them no better than
+    chance, and `untouched` true if it is all the starter's work.
     """
 
     verdict: Verdict
@@ -69,6 +71,7 @@ class Assessment:
     auroc: float
     decides: bool = True
     untouched: bool = False
+    informed: bool = True
 
 
 def judge_findings(findings: Findings, planted: Findings, asked: Sequence[str]) -> Verdict:
@@ -109,7 +112,15 @@ def assess(solution: Submission, interview: Interview, groups: pd.Series) -> Ass
         auroc=auroc(labels, probabilities),
         decides=bool(flagged.any() and not flagged.all()),
         untouched=interview.version == 1 and is_first_starter(solution, interview.task),
+        informed=beats_chance(solution, interview),
     )
+
+
+def beats_chance(solution: Submission, interview: Interview) -> bool:
+    """Say whether the AUROC is above 0.5 by more than luck. Random numbers know no more than a constant."""
+    positive, probabilities = interview.labels.to_numpy() == 1, solution.probabilities.to_numpy()
+    test = mannwhitneyu(probabilities[positive], probabilities[~positive], alternative="greater")
+    return bool(test.pvalue < CHANCE_LEVEL)
 
 
 def flag_all_score(interview: Interview) -> float:
@@ -130,6 +141,8 @@ def marks(own: Assessment, references: Sequence[Assessment], interview: Intervie
         ),
         "ranking": _progress(own.auroc, 0.5, max(one.auroc for one in references)),
     }
+    if not own.informed:
+        credit |= dict.fromkeys(["estimate", "goal", "ranking"], 0)
     if own.untouched:
         credit = dict.fromkeys(credit, 0)
     earned = {heading: round(most * min(max(credit[heading], 0), 1)) for heading, most in MARKS.items()}
@@ -137,5 +150,4 @@ def marks(own: Assessment, references: Sequence[Assessment], interview: Intervie
 
 
 def _progress(score: float, trivial: float, par: float) -> float:
-    floor = min(trivial, par - _NARROWEST_SCALE)
-    return (score - floor) / (par - floor)
+    return (score - trivial) / max(par - trivial, _NARROWEST_SCALE)

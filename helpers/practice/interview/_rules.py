@@ -104,3 +104,4 @@ MARKS = {"findings": 40, "split": 15, "estimate": 15, "goal": 15, "ranking": 15}
 LEAK_ALLOWANCE = 0.02  # Two searches for near-duplicates can differ over a pair close to the threshold.
 SMALLEST_PART = 100
 ESTIMATE_SLACK = 0.1
+CHANCE_LEVEL = 0.001  # How often random numbers may pass for a model.

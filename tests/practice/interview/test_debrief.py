@@ -2,6 +2,7 @@ import json
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from helpers.evaluation.record import AlreadyOpenedError, read_results
@@ -82,6 +83,14 @@ def test_the_judge_level_hides_a_model_that_the_debrief_explains(tmp_path):
     said = words(debrief(tmp_path))
     assert f"Missed: model_annotator ({hidden['model_annotator']})" in said
     assert "model-labelled" in said
+
+
+def test_the_debrief_says_why_random_numbers_earn_nothing(folder):
+    votes, test = read_data(folder)
+    ids, numbers = votes["document"].unique(), np.random.default_rng(0).random(len(test))
+    answers = {"estimate": 0.5, "threshold": 0.05, "probabilities": numbers}
+    submit(folder, findings={"drift": False}, train=ids[:200], validation=ids[200:], **answers)
+    assert "no better than chance" in words(debrief(folder))
 
 
 def test_a_version_1_debrief_is_replayed(marked):

@@ -16,6 +16,7 @@ def test_the_marking_is_fair_over_20_interviews():
 
     assert (interviews["careful"] > interviews["careless"] + 20).all()
     assert (interviews["starter"] <= 5).all()
+    assert (interviews["random"] <= interviews["careless"]).all()
     assert interviews["careless leaky"].all()
     assert not interviews["careful leaky"].any()
     for _, level in interviews.groupby("level"):

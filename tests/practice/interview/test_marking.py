@@ -11,10 +11,11 @@ from helpers.leakage.groups import document_groups
 from helpers.leakage.leaks import Leaks
 from helpers.leakage.splits import split_votes
 from helpers.practice.interview._folder import read_interview
-from helpers.practice.interview._interview import f_beta
+from helpers.practice.interview._interview import Submission, f_beta
 from helpers.practice.interview._marking import (
     Assessment,
     SplitCheck,
+    assess,
     check_split,
     flag_all_score,
     judge_findings,
@@ -102,3 +103,17 @@ def test_marks_by_hand(interview):
     assert marks(middling, [middling, best], interview) == expected
     assert marks(best, [middling], interview)["total"] == 100
     assert marks(replace(best, decides=False), [best], interview)["estimate"] == 0
+
+
+def test_under_f2_nothing_is_earned_by_matching_the_constant_or_by_random_numbers(interview):
+    assert interview.task.beta == 2
+    groups, trivial = document_groups(interview.task.votes)["group"], flag_all_score(interview)
+    split = pd.DataFrame({"document": groups.index, "part": np.resize(["train", "validation"], len(groups))})
+    for seed in range(5):
+        numbers = pd.Series(np.random.default_rng(seed).random(len(interview.labels)))
+        own = assess(Submission({}, split, trivial, 0.05, numbers), interview, groups)
+        reference = replace(own, result=Interval(trivial + 0.01, 0, 1), auroc=0.7, informed=True)
+        earned = marks(own, [reference], interview)
+        assert (earned["estimate"], earned["goal"], earned["ranking"]) == (0, 0, 0)
+    assert marks(replace(reference, result=Interval(trivial, 0, 1)), [reference], interview)["goal"] == 0
+    assert marks(reference, [reference], interview)["goal"] == 3
