@@ -22,14 +22,16 @@ class Brief:
         score: Of targets and predictions. For two classes those are majority labels and 0/1 decisions, and
             for more they are vote shares and probabilities.
         sign: 1 if a higher score is better, and −1 if a lower one is.
-        goal: The validation score to beat, given the constant prediction's on the same documents.
+        goal: The score to beat on the reserve. tests/benchmarks/project_leaks.py derives it.
+        own_model: Whether `fit_baseline` is ruled out.
     """
 
     load: Callable[[], pd.DataFrame]
     metric: str
     score: Callable[[Floats, Floats], float]
     sign: int
-    goal: Callable[[float], float]
+    goal: float
+    own_model: bool = False
 
 
 def _f1(labels: Floats, flags: Floats) -> float:
@@ -50,12 +52,8 @@ def _poor_service() -> pd.DataFrame:
 
 
 BRIEFS = {
-    1: Brief(_complaints, "F1", _f1, 1, lambda constant: 0.62),
-    2: Brief(_poor_service, "cost", _cost, -1, lambda constant: 0.35),
-    3: Brief(
-        lambda: load_vader("tweets"), "RPS", metrics.ranked_probability_score, -1, lambda constant: 0.28
-    ),
-    4: Brief(
-        lambda: load_dices(990), "cross-entropy", metrics.cross_entropy, -1, lambda constant: 0.98 * constant
-    ),
+    1: Brief(_complaints, "F1", _f1, 1, 0.71),
+    2: Brief(_poor_service, "cost", _cost, -1, 0.35),
+    3: Brief(lambda: load_vader("tweets"), "RPS", metrics.ranked_probability_score, -1, 0.28, own_model=True),
+    4: Brief(lambda: load_dices(990), "cross-entropy", metrics.cross_entropy, -1, 0.769),
 }

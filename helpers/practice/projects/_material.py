@@ -1,4 +1,4 @@
-"""A project's documents: those that a learner may use, a reserve for the review, and the test part."""
+"""A project's documents: those that a learner may use, a reserve that the goal is judged on, and the test."""
 
 from collections.abc import Callable, Iterable
 from typing import Any
@@ -8,12 +8,13 @@ import pandas as pd
 
 from ...data.arrays import Floats, as_distributions, as_probabilities, require_same_length
 from ...data.storage import digest
+from ...data.wording import listed
 from ...evaluation.intervals import Interval, bootstrap
-from ...labels.targets import document_table, soft_targets
+from ...labels.targets import document_table, hard_targets, soft_targets
 from ...leakage.duplicates import near_duplicate_groups
 from ...leakage.groups import document_groups
 from ._briefs import Brief
-from ._study import Study
+from ._study import Predict, Study
 
 # Out of 100. Learners' records hold a fingerprint of the test part, so these never change.
 _TEST_BELOW, _RESERVE_BELOW = 18, 30
@@ -28,6 +29,8 @@ class Material:
         documents = document_table(votes)
         self.texts, self.binary = documents["text"], "soft" in documents
         self.targets = documents["hard"] if self.binary else soft_targets(votes)
+        # Only for the records' fingerprint, which was first taken when a tie counted as positive.
+        self.sealed_targets = hard_targets(votes, ties="last") if self.binary else self.targets
         owners = documents.get("group", documents.index.to_series())
         lot = owners.map(lambda owner: int(digest(str(owner)), 16) % 100)
         self.test, self.reserve = (
@@ -42,10 +45,12 @@ class Material:
         self.owners = owners
         self.groups = document_groups(votes, families=families)["group"]
 
-    def probabilities(self, study: Study, ids: Iterable[Any]) -> Floats:
-        """Return the study's checked predictions for these documents."""
+    def probabilities(self, predict: Predict, ids: Iterable[Any]) -> Floats:
+        """Return a model's checked predictions for these documents."""
         texts = self.texts.loc[list(ids)].tolist()
-        output = study.predict(texts)
+        output = predict(texts)
+        if isinstance(output, pd.DataFrame):
+            output = self._by_name(output)
         if self.binary:
             output = np.asarray(output)
             output = as_probabilities(output[:, 1] if output.shape[1:] == (2,) else output, "predict(texts)")
@@ -71,6 +76,16 @@ class Material:
 
         return self._bootstrap(gain, ids, targets, predictions, self.constant(study.train, len(targets)))
 
+    def skill(self, study: Study, ids: Iterable[Any]) -> Interval:
+        """Return how much of the mean training target's squared error `predict` saves.
+
+        It takes no threshold, and cancels much of the luck of the draw, so a leak stands out in it.
+        """
+        targets = self.targets.loc[list(ids)].to_numpy(dtype=float)
+        mean = self.targets.loc[list(study.train)].to_numpy(dtype=float).mean(axis=0)
+        saved = (targets - mean) ** 2 - (targets - self.probabilities(study.predict, ids)) ** 2
+        return self._bootstrap(np.mean, ids, saved.reshape(len(saved), -1).sum(axis=1))
+
     def constant(self, train: Iterable[Any], size: int) -> Floats:
         """Return the one prediction that is best on the training documents, `size` times."""
         targets = self.targets.loc[list(train)].to_numpy(dtype=float)
@@ -80,6 +95,16 @@ class Material:
             (0, 1), key=lambda c: self.brief.sign * self.brief.score(targets, np.full(len(targets), c))
         )
         return np.full(size, float(flag))
+
+    def _by_name(self, table: pd.DataFrame) -> pd.DataFrame:
+        """Put columns that are named after the classes in the classes' order."""
+        given = table.columns.map(str)
+        classes = pd.Index([0, 1] if self.binary else self.targets.columns).map(str)
+        if sorted(given) == sorted(classes):
+            return table.iloc[:, given.get_indexer(classes)]
+        if self.binary or table.columns.equals(pd.RangeIndex(len(given))):
+            return table
+        raise ValueError(f"Its columns are {listed(given)}. Name them after the classes, {listed(classes)}.")
 
     def _bootstrap(self, statistic: Callable[..., float], ids: Iterable[Any], *arrays: Floats) -> Interval:
         return bootstrap(statistic, *arrays, groups=self.groups.loc[list(ids)].to_numpy(), resamples=400)

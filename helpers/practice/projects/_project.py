@@ -7,7 +7,7 @@ import pandas as pd
 
 from ...data.arrays import as_count
 from ...evaluation.intervals import Interval
-from ...evaluation.record import FinalResult, SealedRecord, read_results
+from ...evaluation.record import AlreadyOpenedError, FinalResult, SealedRecord, read_results
 from ..seals import seal_folder
 from ._briefs import BRIEFS
 from ._material import Material
@@ -26,11 +26,17 @@ class Project:
         """All the votes that you may use. Split them into train and validation as you see fit."""
         return self._material.votes.copy()
 
+    @property
+    def result(self) -> FinalResult | None:
+        """The result to report, which is the first in the record, or None while the test is sealed."""
+        return next(iter(read_results(_record(self._number))), None)
+
     def __repr__(self) -> str:
         material = self._material
         return (
             f"Project {self._number}: {len(material.votes):,} votes on {len(material.open):,} documents. "
-            f"{len(material.test):,} more documents are sealed."
+            f"{len(material.reserve):,} more are in reserve for the goal, and {len(material.test):,} are "
+            "sealed."
         )
 
     def review(self, study: Study) -> list[str]:
@@ -45,9 +51,9 @@ class Project:
         """
         material = self._material
         if faults := method_faults(material, study):
-            raise ValueError(f"The test set was not opened. Mend this first. {faults[0]}")
+            raise ValueError(f"The test set was not opened. Fix this first. {faults[0]}{self._recorded()}")
         test, metric = material.test, material.brief.metric
-        probabilities = material.probabilities(study, test)
+        probabilities = material.probabilities(study.final, test)
 
         def score() -> dict[str, Interval]:
             constant = material.constant(study.train, len(test))
@@ -57,10 +63,18 @@ class Project:
                 "better by": material.gain(study, test, probabilities),
             }
 
-        cases = zip(material.texts[test], material.targets.loc[test].to_numpy().tolist(), strict=True)
+        cases = zip(material.texts[test], material.sealed_targets.loc[test].to_numpy().tolist(), strict=True)
         record = SealedRecord(dict(zip(test, cases, strict=True)), _record(self._number))
         settings = {"threshold": study.threshold} if material.binary else {}
-        return record.open(dict(zip(test, probabilities, strict=True)), score, settings=settings, reuse=reuse)
+        predictions = dict(zip(test, probabilities, strict=True))
+        try:
+            return record.open(predictions, score, settings=settings, reuse=reuse)
+        except AlreadyOpenedError as refusal:
+            raise AlreadyOpenedError(f"{refusal}{self._recorded()}") from None
+
+    def _recorded(self) -> str:
+        result = self.result
+        return "" if result is None else f"\n\nThe recorded result, which project.result returns:\n{result}"
 
 
 @cache
@@ -77,7 +91,7 @@ def review_result(number: int, result: object) -> list[str]:
     if result.opening > 1:
         return [
             "This comes from a second look, which the first could have influenced. You may mention it, but "
-            "the result to report is the first. Pass the study that you first froze to open_test again."
+            "the result to report is the first. It is project.result."
         ]
     return []
 

@@ -1,20 +1,24 @@
 """Looking through a study for errors of method. No test label is read."""
 
+import inspect
 import math
 from collections.abc import Iterator
 from numbers import Real
 
 import numpy as np
 import pandas as pd
+from scipy.optimize import linear_sum_assignment
 
 from ...data.arrays import Floats
-from ...data.wording import counted
+from ...data.wording import counted, listed
+from ...models.class_baseline import ClassBaseline
 from ._material import Material
 from ._study import Study
 
 _LEAST_VALIDATION = 0.15
 _ROUNDING = 0.006
 _FAR_FROM_THE_VOTES = 0.15
+_GAIN_FROM_REORDERING = 0.1  # As a share of the score. Swapping two rare classes can gain a little by luck.
 _THRESHOLD_SLACK = 0.1  # A threshold from theory or cross-validation is near validation's best, not on it.
 
 
@@ -29,21 +33,27 @@ def method_faults(material: Material, study: object) -> list[str]:
         least = math.ceil(_LEAST_VALIDATION * len(material.open))
         return [
             f"You have {len(train):,} documents for training and {len(validation):,} for validation. Keep at "
-            f"least {least:,} for validation, or a lucky draw could beat the goal."
+            f"least {least:,} for validation, or your estimate will be mostly luck."
         ]
     if material.binary and not (isinstance(study.threshold, Real) and 0 <= float(study.threshold) <= 1):
         return ["The study needs a threshold from 0 to 1. It is part of the model, so it is frozen with it."]
     if not isinstance(study.estimate, Real):
         return ["The estimate must be one number: your score on the validation documents."]
-    try:
-        probabilities = material.probabilities(study, validation)
-    except Exception as error:  # Whatever the learner's own code raises.
-        return [f"Given a list of texts, predict failed with {type(error).__name__}: {error}"]
+    models = {"predict": study.predict} | ({} if study.refit is None else {"refit": study.refit})
+    outputs = {}
+    for name, predict in models.items():
+        if material.brief.own_model and _holds_baseline(predict):
+            return [f"{name} comes from fit_baseline. The brief asks for a model of your own."]
+        try:
+            outputs[name] = material.probabilities(predict, validation)
+        except Exception as error:  # Whatever the learner's own code raises.
+            return [f"Given a list of texts, {name} failed with {type(error).__name__}: {error}"]
+    probabilities = outputs["predict"]
     # Every later figure would be wrong because of one of these, and naming those too would only mislead.
     for cause in (
         _leaks(material, train, validation),
-        _wrong_output(material, study, probabilities),
-        _flattery(material, study, probabilities),
+        *(_wrong_output(material, study, name, output) for name, output in outputs.items()),
+        _hidden_leak(material, study),
     ):
         if fault := next(cause, None):
             return [fault]
@@ -52,64 +62,100 @@ def method_faults(material: Material, study: object) -> list[str]:
 
 
 def shortfall(material: Material, study: Study) -> list[str]:
-    """Return a note if a sound study does not reach the goal."""
-    brief, score = material.brief, _score(material, study, material.probabilities(study, study.validation))
-    goal = brief.goal(_constant_score(material, study))
-    if brief.sign * score > brief.sign * goal:
+    """Return a note if a study misses the goal. The learner has no label of the reserve, so none can leak."""
+    brief, reserve = material.brief, material.reserve
+    score = material.score(reserve, material.probabilities(study.final, reserve), study.threshold)
+    if brief.sign * score > brief.sign * brief.goal:
         return []
-    return [
-        f"The method is sound, and the validation {brief.metric} is {score:.3f}. To beat: {goal:.3f}. "
-        "Improve the model, and leave the split as it is: a kinder split will not help you on the test."
-    ]
+    note = (
+        f"On the {len(reserve):,} documents in reserve your {brief.metric} is {score:.3f}. "
+        f"To beat: {brief.goal:g}. Improve the model: a kinder split will not help."
+    )
+    if brief.sign * study.estimate > brief.sign * brief.goal:
+        note += (
+            f" Your estimate of {study.estimate:.3f} promised more. That can be luck, or a leak: did any "
+            "step, such as choosing the features, see the validation votes?"
+        )
+    if study.refit is None:
+        note += " A refit on both parts has more to learn from."
+    return [note]
+
+
+def _holds_baseline(thing: object, depth: int = 4) -> bool:
+    """Say whether a function is, or names, the book's own model. It guards against a slip, not a cheat."""
+    if isinstance(thing, ClassBaseline) or not depth:
+        return isinstance(thing, ClassBaseline)
+    inner: list[object] = []
+    if inspect.ismethod(thing):
+        inner = [thing.__self__]
+    elif inspect.isfunction(thing):
+        names = inspect.getclosurevars(thing)
+        inner = [*names.nonlocals.values(), *names.globals.values(), *(thing.__defaults__ or ())]
+    return any(_holds_baseline(one, depth - 1) for one in inner)
 
 
 def _leaks(material: Material, train: pd.Index, validation: pd.Index) -> Iterator[str]:
-    if outside := len(train.union(validation).difference(material.open)):
+    if len(outside := train.union(validation).difference(material.open)):
         yield (
-            f"A leak from the test: you used {counted(outside, 'document')} that the project holds back. "
-            "Start from project.votes, and not from the whole public set."
+            f"A leak from the test: you used {counted(len(outside), 'document')} that the project holds back "
+            f"({listed(outside, limit=3)}). Start from project.votes, and not from the whole public set."
         )
-    for keys, cause in [
-        (material.texts.index.to_series(), "are in train too. Split by document, and do not refit on both"),
-        (material.owners, "share a `group` with a training document. Keep each group in one part"),
-        (material.families, "have a near-duplicate in train. Group the copies before you split"),
+    for keys, cause, cure in [
+        (material.texts.index.to_series(), "are in train too", "Split by document"),
+        (material.owners, "share a `group` with a training document", "Keep each group in one part"),
+        (material.families, "have a near-duplicate in train", "Group the copies before you split"),
     ]:
-        if leaked := keys.loc[validation].isin(keys.loc[train]).sum():
-            yield f"A leak: {leaked:,} of your {len(validation):,} validation documents {cause}."
+        in_train = dict(zip(keys.loc[train], train, strict=True))
+        twins = {name: in_train[key] for name, key in keys.loc[validation].items() if key in in_train}
+        if twins:
+            pairs = (repr(one) if one == twin else f"{one!r} with {twin!r}" for one, twin in twins.items())
+            yield (
+                f"A leak: {len(twins):,} of your {len(validation):,} validation documents {cause}: "
+                f"{listed(pairs, quote=False, limit=3)}. {cure}."
+            )
             return
 
 
-def _wrong_output(material: Material, study: Study, probabilities: Floats) -> Iterator[str]:
+def _wrong_output(material: Material, study: Study, name: str, probabilities: Floats) -> Iterator[str]:
     targets = material.targets.loc[list(study.validation)].to_numpy(dtype=float)
     if material.binary:
         if set(probabilities) == {0, 1} and study.threshold not in (0.5, 1):
-            yield "predict gives only 0 and 1. It should give probabilities, as predict_proba does."
+            yield f"{name} gives only 0 and 1. It should give probabilities, as predict_proba does."
         elif (probabilities - probabilities.mean()) @ targets < -1e-9:
-            yield "predict gives positive texts the lower probabilities. Is it the column of class 0?"
+            yield f"{name} gives positive texts the lower probabilities. Is it the column of class 0?"
+        return
+    classes = material.targets.columns.tolist()
+    _, order = linear_sum_assignment(targets.T @ probabilities, maximize=True)
+    given, reordered = (_score(material, study, one) for one in (probabilities, probabilities[:, order]))
+    if reordered < (1 - _GAIN_FROM_REORDERING) * given:
+        yield (
+            f"The columns of {name} seem to be out of order: they score {given:.3f}, and in another order "
+            f"{reordered:.3f}. Give them as {classes}, or as a DataFrame with those names."
+        )
     elif np.abs(probabilities.mean(axis=0) - targets.mean(axis=0)).max() > _FAR_FROM_THE_VOTES:
         yield (
-            "On average your probabilities are far from the vote shares. Are the columns in the order "
-            f"{material.targets.columns.tolist()}? If so, was the model trained on hard labels, and never "
-            "calibrated?"
+            f"On average the probabilities of {name} are far from the vote shares. Are the columns in the "
+            f"order {classes}? If so, was the model trained on hard labels, and never calibrated?"
         )
 
 
-def _flattery(material: Material, study: Study, probabilities: Floats) -> Iterator[str]:
+def _hidden_leak(material: Material, study: Study) -> Iterator[str]:
     """A leak that the ids do not show still shows as a score that fresh documents cannot repeat."""
-    # The gain over the constant cancels much of the luck of which documents are where.
-    seen = material.gain(study, study.validation, probabilities)
-    fresh = material.gain(study, material.reserve, material.probabilities(study, material.reserve))
+    seen, fresh = material.skill(study, study.validation), material.skill(study, material.reserve)
     # Each width is about four standard errors, so the limit is about three of the difference's.
     if seen.estimate - fresh.estimate > 0.75 * math.hypot(seen.high - seen.low, fresh.high - fresh.low):
+        reserve = material.reserve
+        score = material.score(reserve, material.probabilities(study.predict, reserve), study.threshold)
         yield (
-            "A hidden leak: your model does far better on validation than on documents that the check keeps "
-            "in reserve. Was it, or anything that prepares its features, fitted or refitted on the "
-            "validation votes?"
+            f"A hidden leak: predict does far better on validation than on the documents in reserve. You "
+            f"claim {study.estimate:.3f}, and its {material.brief.metric} there is {score:.3f}. Was it, or "
+            "anything that prepares its features, fitted on the validation votes? A model fitted on both "
+            "parts belongs in `refit`."
         )
 
 
 def _threshold(material: Material, study: Study, probabilities: Floats) -> Iterator[str]:
-    sign, on_test = material.brief.sign, material.probabilities(study, material.test)
+    sign, on_test = material.brief.sign, material.probabilities(study.final, material.test)
     if (
         study.threshold in on_test
         and study.threshold not in probabilities
