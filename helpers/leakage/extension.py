@@ -185,8 +185,9 @@ def _marks(
     # Similarity depends on how rare an n-gram is, so all the texts are searched, as they were for the groups.
     written = [text for text in texts if text.strip()]
     alike = defaultdict(list)
-    for pair in near_duplicate_pairs(written)[["first", "second"]].to_numpy() if written else []:
-        first, second = (("text", normalise_text(written[position])) for position in pair)
+    marks = [("text", normalise_text(text)) for text in written]
+    for one, other in near_duplicate_pairs(written)[["first", "second"]].to_numpy().tolist():
+        first, second = marks[one], marks[other]
         if first != second:
             alike[first].append(second)
             alike[second].append(first)
