@@ -1,4 +1,4 @@
-"""How often the report calls a batch weak: sound batches, simulated and cut from public sets, and coin flips."""
+"""How often the report calls a batch weak: sound ones, simulated or cut from public sets, and coin flips."""
 
 import warnings
 

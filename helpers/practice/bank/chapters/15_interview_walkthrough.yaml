@@ -22,8 +22,9 @@ questions:
     follow_up: The interviewer answers every question with "up to you". What do you assume?
     follow_up_answer: >-
       Text only, one vote per person with the last one kept, soft targets for training and the majority for
-      scoring, with ties positive. A grouped split, by time if there are dates. Cross-entropy to choose the
-      model, and precision and recall at a threshold chosen on validation. I write these down where we can both see them.
+      scoring, with a tie counting half for each class. A grouped split, by time if there are dates.
+      Cross-entropy to choose the model, and precision and recall at a threshold chosen on validation.
+      I write these down where we can both see them.
 
   - id: shared-counter
     title: Every document has the same counts
