@@ -161,7 +161,7 @@ def test_a_column_that_ties_edits_together_names_the_option(report):
     votes = panel(
         np.arange(180)[:, None] % 2, text=texts, review=np.arange(180) // 3, desk=np.arange(180) % 60
     )
-    content = report(votes)
+    content = report(votes, accept_leak=True)
     assert [one["column"] for one in content["split"]["related"]] == ["review"]
     assert "--group review" in findings(content)["related_texts"]["advice"]
     assert "related_texts" not in findings(report(votes.rename(columns={"review": "group"}), new_split=True))
@@ -171,7 +171,7 @@ def test_a_column_that_ties_edits_together_names_the_option(report):
 @pytest.mark.needs("cebab")
 def test_cebabs_edited_siblings_are_found(report):
     content = report(load_cebab().drop(columns="part").rename(columns={"group": "original"}))
-    assert "--group original" in findings(content)["related_texts"]["advice"]
+    assert (content["split"]["grouped_by"], content["split"]["related"]) == ("original", [])
 
 
 def test_stock_phrases_are_a_finding_and_are_scored_apart(report, tmp_path):
