@@ -70,8 +70,12 @@ def restore(chapter: _Chapter, folder: _Folder = Path()) -> None:
     from ..practice import workspace
 
     notebook, copy = workspace.restore_notebook(folder, chapter)
-    typer.echo(f"{notebook} is blank again." + (f" Your work is in {copy}." if copy else ""))
-    typer.echo("If it is open in JupyterLab, choose File, Reload Notebook from Disk, and restart its kernel.")
+    typer.echo(f"{notebook} is blank again." + (f" What you had saved is in {copy}." if copy else ""))
+    typer.echo(
+        "If it is open in JupyterLab, what you typed since the last save is only in that tab. Keep it with "
+        "File, Save Notebook As, under a new name. If Lab says first that the file has changed, choose "
+        "Cancel. Once your copy is saved, discard the old tab, and open the blank one from the file list."
+    )
     if seals.is_opened(chapter, notebook.parent):
         typer.echo(
             "Its test set has been opened, and restoring does not undo that. "

@@ -228,3 +228,29 @@ def test_a_learner_passes_an_exercise_and_cannot_open_a_test_set_twice(lab, work
     assert "still seen" in lab.run_in_new_cell("!split-decisions start-over 8")
     assert read_results(workspace / "notebooks/sealed/08.set-aside-1/test.json")
     lab.page.screenshot(path=tmp_path / "start-over.png")
+
+
+def test_following_the_advice_of_restore_keeps_what_was_never_saved(lab, workspace):
+    lab.open("04_")
+    lab.run(lab.index_of("def stable_loss"), "saved = 1")
+    lab.menu("File", "Save Notebook")
+    lab.wait("!panel.context.model.dirty")
+    lab.run(lab.index_of("saved = 1"), "unsaved = 2")
+    assert "Save Notebook As" in lab.run_in_new_cell("!split-decisions restore 4")
+
+    lab.command("docmanager:save")  # As the autosave would.
+    dialog = lab.page.locator(".jp-Dialog")
+    expect(dialog).to_contain_text("has changed on disk", timeout=PATIENCE)
+    dialog.get_by_role("button", name="Cancel").click()
+    lab.menu("File", "Save Notebook As…")
+    dialog.locator("input").fill("notebooks/mine.ipynb")
+    dialog.locator(".jp-mod-accept").click()
+    dialog.get_by_role("button", name="Discard").click()
+    expect(lab.page.locator(".lm-TabBar-tabLabel", has_text="04_")).to_have_count(0, timeout=PATIENCE)
+    lab.open("04_bce_from_scratch.ipynb")
+    assert lab.index_of("def stable_loss") > 0
+
+    files = {path.name: path.read_text(encoding="utf-8") for path in workspace.glob("notebooks/*.ipynb")}
+    assert '"unsaved = 2"' in files["mine.ipynb"]
+    assert '"saved = 1"' in files["04_bce_from_scratch.saved-1.ipynb"]
+    assert "saved = " not in files["04_bce_from_scratch.ipynb"]

@@ -127,7 +127,9 @@ def test_the_commands_work_from_anywhere_inside(folder, monkeypatch, inside):
     edit(folder / "notebooks" / CHAPTER, "mine = 1")
     assert "Passed 0 of " in run("progress")
     assert "kept" in run("notebooks")
-    assert "Reload Notebook from Disk" in run("restore", "4")
+    advice = run("restore", "4")
+    assert "Save Notebook As" in advice
+    assert "Reload" not in advice  # That would throw away whatever was typed since the last save.
     assert not is_edited(read_notebook(folder / "notebooks" / CHAPTER))
 
 
