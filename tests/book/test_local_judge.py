@@ -22,6 +22,6 @@ def test_the_small_model_gives_the_figures_in_the_prose(capsys):
     capsys.readouterr()
     exec(optional.replace("RUN_MODEL = False", "RUN_MODEL = True"), names)
     printed, stated = (list(map(int, re.findall(r"(\d+)%", one))) for one in (capsys.readouterr().out, prose))
-    assert len(stated) == 4
+    assert len(stated) == 5
     # One close verdict may fall the other way on another processor.
     assert printed == pytest.approx(stated, abs=2)
