@@ -159,11 +159,11 @@ def _forwards(share: float, sensitivity: float, specificity: float) -> float:
 
 _small_sample_coverage = Question(
     "small_sample_coverage",
-    expected=0.88,
+    expected=0.86,
     mistakes={
-        "That is the promise, or what 200 labels or people alone give. Measure `tuned` with 25.": 0.945,
-        "That is the share of intervals that miss. Coverage is the share that hold the truth.": 0.12,
-        "That is the width of the interval. Count how often it holds the truth.": 0.21,
+        "That is the promise, or what 200 labels or people alone give. Measure `tuned` with 25.": 0.94,
+        "That is the share of intervals that miss. Coverage is the share that hold the truth.": 0.14,
+        "That is the width of the interval. Count how often it holds the truth.": 0.20,
         "That is a percentage. Give a share between 0 and 1.": 88,
     },
     tolerance=0.025,
