@@ -261,7 +261,7 @@ def _tests(
         # A document's residuals add up to 0, which makes their products negative by this much on average.
         expected = np.bincount(documents, left**2) / (sizes * (sizes - 1))
         together += by_document(left).T @ by_document(left) + by_document(expected[documents]).T @ seen
-    pairs, weights = sparse.triu(together, k=1).tocoo(), cast / (cast + _HALF_WEIGHT)
+    weights = cast / (cast + _HALF_WEIGHT)
 
     def p_value(statistic: Callable[[Ints], float]) -> float:
         slots, shuffled = np.argsort(circles, kind="stable"), groups.copy()
@@ -274,7 +274,15 @@ def _tests(
     p_rates = p_value(lambda labels: _welch(leans, weights, labels))
     if sizes.max() < 3:
         return p_rates, undefined("p_documents", "no document that two groups share has three votes")
-    return p_rates, p_value(lambda labels: pairs.data @ (labels[pairs.row] == labels[pairs.col]))
+    met = sparse.triu(by_document(1 / sizes[documents]).T @ seen, k=1).tocoo()
+    products = together[met.row, met.col]
+
+    def alike(labels: Ints) -> float:
+        # Panels that are balanced by group set the groups against each other more often than a shuffle does.
+        same = labels[met.row] == labels[met.col]
+        return float(products @ same / (met.data @ ~same))
+
+    return p_rates, p_value(alike)
 
 
 def _welch(leans: list[Floats], weights: Floats, groups: Ints) -> float:

@@ -79,6 +79,11 @@ def test_the_choice_of_documents_raises_no_false_alarms(design):
     assert rejections(40, permutations=19, **design)[:2].max() <= 0.125
 
 
+@pytest.mark.slow
+def test_panels_balanced_by_group_raise_no_false_alarms():
+    assert rejections(500, seed=11, permutations=59, panels="two of each")[1] < 0.07
+
+
 def test_reviews_are_not_compared():
     votes, by = simulated()
     answers = votes.drop_duplicates("document").assign(annotator=99, label=1, from_review=True)
