@@ -76,6 +76,7 @@ parts:
       - file: book/manual/baseline
       - file: book/manual/real-data
       - file: book/manual/sealed-test
+      - file: book/manual/intervals
       - file: book/manual/multi-annotator
       - file: book/manual/encoders
       - file: book/manual/pii
