@@ -188,7 +188,7 @@ def _lead_in_accuracy(encoded: EncodedVotes, values: Floats) -> Floats:
     chosen = pd.Index(encoded.positions).get_indexer(pd.Index(values))[documents]
     with_person = encoded.counts[documents, encoded.labels] - 1
     with_judge = encoded.counts[documents, chosen] - (chosen == encoded.labels)
-    return np.sign(with_person - with_judge).astype(np.float64)
+    return np.asarray(np.sign(with_person - with_judge), dtype=np.float64)
 
 
 def _lead_in_rmse(encoded: EncodedVotes, values: Floats) -> Floats:
