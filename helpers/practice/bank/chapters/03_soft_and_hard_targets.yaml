@@ -40,6 +40,10 @@ questions:
 
       def majority(labels):
           return Counter(labels).most_common(1)[0][0]
+
+      def majorities(votes):
+          """`votes` has a list of labels for each document id."""
+          return {name: majority(labels) for name, labels in votes.items()}
     answer: >-
       Those documents are ties. Among equal counts, `most_common` returns the label that it met first, so
       `[0, 1]` gives 0 and `[1, 0]` gives 1. Once the file is sorted, whichever annotator comes first in the
@@ -48,10 +52,13 @@ questions:
     fix: |
       from hashlib import sha256
 
-      def majority(labels, document):
+      def majority(name, labels):
           if 2 * sum(labels) == len(labels):
-              return sha256(str(document).encode()).digest()[0] % 2
+              return sha256(str(name).encode()).digest()[0] % 2
           return int(2 * sum(labels) > len(labels))
+
+      def majorities(votes):
+          return {name: majority(name, votes[name]) for name in votes}
     strong: >-
       Soft targets avoid the rule in training. A score needs no coin either: it can count a tied document as
       half a positive and half a negative. Dropping the ties would delete the hardest cases.
@@ -63,11 +70,11 @@ questions:
       It does not depend on the order, but Python rounds a half to the even number, so every tie becomes 0.
       That is a policy too, and one that nobody chose.
     check: |
-      assert (bug.majority([0, 1]), bug.majority([1, 0])) == (0, 1)
-      drawn = [fix.majority([0, 1], document) for document in range(1000)]
-      assert drawn == [fix.majority([1, 0], document) for document in range(1000)]
-      assert 0.45 < np.mean(drawn) < 0.55
-      assert [fix.majority(labels, "a") for labels in ([0, 0, 1], [0, 1, 1])] == [0, 1]
+      assert bug.majorities({"a": [0, 1], "b": [1, 0]}) == {"a": 0, "b": 1}
+      drawn = fix.majorities(dict.fromkeys(range(1000), [0, 1]))
+      assert drawn == fix.majorities(dict.fromkeys(range(1000), [1, 0]))
+      assert 0.45 < np.mean(list(drawn.values())) < 0.55
+      assert fix.majorities({"a": [0, 0, 1], "b": [0, 1, 1]}) == {"a": 0, "b": 1}
       labels = [1, 0]
       shows(round(sum(labels) / len(labels)))
 
