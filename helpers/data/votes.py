@@ -50,6 +50,13 @@ class EncodedVotes:
     from_review: np.ndarray = field(default_factory=lambda: np.empty(0, dtype=bool))
     planned_labels: Ints = field(default_factory=lambda: np.empty(0, dtype=np.int64))
 
+    @classmethod
+    def from_counts(cls, counts: Ints, classes: Sequence[Any] | pd.Index, *, ordered: bool) -> "EncodedVotes":
+        """Return anonymous votes whose `counts` are these, shape (N, K). A document's id is its row."""
+        rows, labels = np.divmod(np.repeat(np.arange(counts.size), counts.ravel()), len(classes))
+        nobody = np.empty(0, dtype=np.int64)
+        return cls(pd.RangeIndex(len(counts)), pd.Index([]), rows, nobody, labels, pd.Index(classes), ordered)
+
     @property
     def binary(self) -> bool:
         """Whether the classes are 0 and 1."""

@@ -168,17 +168,10 @@ def _fit_mixture(kinds: Ints, samples: Floats, rng: np.random.Generator) -> tupl
     return shares, weights
 
 
-def _as_votes(pilot: EncodedVotes, counts: Ints) -> EncodedVotes:
-    """Return anonymous votes with these counts, on the pilot's classes."""
-    documents, labels = np.divmod(np.repeat(np.arange(counts.size), counts.ravel()), counts.shape[1])
-    nobody = np.empty(0, dtype=np.int64)
-    index = pd.RangeIndex(len(counts))
-    return EncodedVotes(index, pd.Index([]), documents, nobody, labels, pilot.classes, pilot.ordered)
-
-
 def _tally_labels(pilot: EncodedVotes, shares: Floats, n: int, rng: np.random.Generator) -> Ints:
     """Return, for each row of shares, how many simulated panels of `n` give each class as the label."""
-    panels = _as_votes(pilot, rng.multinomial(n, shares.repeat(_PANELS, axis=0)))
+    counts = rng.multinomial(n, shares.repeat(_PANELS, axis=0))
+    panels = EncodedVotes.from_counts(counts, pilot.classes, ordered=pilot.ordered)
     labels = pilot.classes.get_indexer(hard_targets(panels)).reshape(len(shares), _PANELS)
     return np.array([np.bincount(row, minlength=len(pilot.classes)) for row in labels])
 
@@ -188,13 +181,14 @@ def _alpha_margin(
 ) -> float:
     if n == 1:
         return np.nan
-    low, high = alpha_interval(_as_votes(pilot, rng.multinomial(n, population)), resamples=1000)
+    votes = EncodedVotes.from_counts(rng.multinomial(n, population), pilot.classes, ordered=pilot.ordered)
+    low, high = alpha_interval(votes, resamples=1000)
     return float((high - low) / 2 * np.sqrt(len(population) / documents))
 
 
 def _describe(pilot: EncodedVotes, counts: Ints, typical: int) -> str:
     paired = int(np.count_nonzero(pilot.counts.sum(axis=1) > 1))
-    used = _as_votes(pilot, counts)
+    used = EncodedVotes.from_counts(counts, pilot.classes, ordered=pilot.ordered)
     with warnings.catch_warnings(action="ignore"):  # The sentence says it.
         low, high = alpha_interval(used)
     interval = "too few cases for an interval" if np.isnan(low) else f"{low:.2f} to {high:.2f}"
