@@ -8,8 +8,8 @@ from split_decisions.practice.bank.questions import SOURCES, BankQuestion, load_
 PAGES = "book/interview/questions-"
 
 
-def folded(summary: str, *blocks: str) -> str:
-    return "\n\n".join([f"<details><summary>{summary}</summary>", *blocks, "</details>"])
+def folded(summary: str, *blocks: str, attributes: str = "") -> str:
+    return "\n\n".join([f"<details{attributes}><summary>{summary}</summary>", *blocks, "</details>"])
 
 
 def entry(question: BankQuestion) -> str:
@@ -18,11 +18,13 @@ def entry(question: BankQuestion) -> str:
         for section in question.sections
     )
     follow_up = [f"**Follow-up.** {question.follow_up}", folded("Its answer", question.follow_up_answer)]
+    # The page's practice saves marks under this. Sphinx's own ids are numbered where a title repeats a label.
+    key = f' data-question="{question.id}"'
     blocks = [
         f"({question.id})=\n## {question.title}",
         f"*{question.caption}*",
         question.front,
-        folded("Answer", question.back, *follow_up, f"Read {links}."),
+        folded("Answer", question.back, *follow_up, f"Read {links}.", attributes=key),
     ]
     if question.long_answer:
         blocks.append(folded("The long answer", question.long_answer, f"The experiments are in {links}."))

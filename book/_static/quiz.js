@@ -6,8 +6,8 @@
   const FORMAT_VERSION = 1;
   const RETURN_AFTER = 3; // A missed question comes back this many questions later, as in the terminal's quiz.
 
-  // A question's permanent id is its label, which Sphinx writes as an empty span if the title's own id differs.
-  const idOf = (section) => (section.querySelector(":scope > span[id]") ?? section).id;
+  const answerOf = (question) => question.querySelector("details[data-question]");
+  const idOf = (question) => answerOf(question).dataset.question;
   const questions = [...document.querySelectorAll(".bd-article > section > section")];
   const page = questions[0].parentElement;
 
@@ -43,13 +43,19 @@
   let missedNow = new Set();
   let clock;
 
+  // Release 0.2 saved one question as id2, and three as id1, where "known" may be true of only one of them.
+  function withOwnIds({ id1, id2, ...others }) {
+    const shared = id1 === "missed" ? ["fleiss-by-hand", "labels-from-the-review-queue", "ten-minutes-left"] : [];
+    return { ...Object.fromEntries(shared.map((id) => [id, id1])), ...(id2 && { "strengths-by-hand": id2 }), ...others };
+  }
+
   // A record that is damaged or from a later release is left as it is, and the marks last only for this visit.
   function load() {
     if (!saving) return;
     try {
       const record = JSON.parse(localStorage.getItem(KEY)) ?? { format_version: FORMAT_VERSION, marks: {} };
       saving = record.format_version === FORMAT_VERSION && record.marks.constructor === Object;
-      if (saving) marks = record.marks;
+      if (saving) marks = withOwnIds(record.marks);
     } catch {
       saving = false;
     }
@@ -66,7 +72,6 @@
   }
 
   const marked = (mark) => questions.filter((question) => marks[idOf(question)] === mark);
-  const answerOf = (question) => question.querySelector("details");
 
   function shuffled(items) {
     const keyed = items.map((item) => [Math.random(), item]);

@@ -1,6 +1,7 @@
 """Practice on the question pages, in a real browser."""
 
 import json
+from collections import Counter
 
 import pytest
 from playwright.sync_api import expect
@@ -124,6 +125,25 @@ def test_a_version_1_record_opens_and_forgetting_spares_other_pages(page):
     page.once("dialog", lambda dialog: dialog.accept())
     button(page, "Forget my marks").click()
     assert json.loads(stored(page))["marks"] == {"other": "known"}
+
+
+def test_every_pages_keys_are_the_banks_ids(page):
+    questions = load_questions()
+    open_with(page, json.dumps({"format_version": 1, "marks": {one.id: "known" for one in questions}}))
+    for topic, count in Counter(one.topic for one in questions).items():
+        page.goto(f"book/interview/questions-{topic}.html")
+        expect(page.locator(".quiz p")).to_have_text(f"{count} known, 0 missed and 0 not tried.")
+
+
+@pytest.mark.parametrize("shared", ["missed", "known"])
+def test_marks_under_sphinxs_ids_go_to_their_questions_but_none_is_known_from_another(page, shared):
+    open_with(page, VERSION_1.replace('"other"', f'"id1":"{shared}","id2":"known","other"'))
+    page.once("dialog", lambda dialog: dialog.accept())
+    button(page, "Forget my marks").click()
+    three = ["fleiss-by-hand", "labels-from-the-review-queue", "ten-minutes-left"]
+    missed = dict.fromkeys(three if shared == "missed" else [], "missed")
+    assert json.loads(stored(page))["marks"] == {"other": "known", "strengths-by-hand": "known"} | missed
+    assert {*three, "strengths-by-hand"} <= {one.id for one in load_questions()}
 
 
 @pytest.mark.parametrize("record", ['{"format_version":2,"marks":{}}', '{"format_version":1}', "{"])
