@@ -8,10 +8,11 @@ const CONFORMAL = {
 
 explorable("conformal", {
   height: 330,
-  sliders: { coverage: ["Coverage asked for, in percent", 50, 95, 5, 90] },
+  sliders: { coverage: ["Coverage asked for, in percent", 50, 100, 5, 90] },
   draw({ coverage }) {
     const { calibration, texts } = CONFORMAL;
-    const cut = calibration[Math.floor(((calibration.length + 1) * (100 - coverage)) / 100) - 1];
+    // Where no miss is allowed, no calibration text is low enough, and every class is in.
+    const cut = [0, ...calibration][Math.floor(((calibration.length + 1) * (100 - coverage)) / 100)];
     const across = (p) => 30 + 340 * p;
     const rows = Object.entries(texts).map(([name, chances], row) => {
       const y = 150 + 54 * row;

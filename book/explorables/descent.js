@@ -39,7 +39,8 @@ explorable("descent", {
     const path = descend(rate, count);
     const [w, b] = path.at(-1);
     const map = pen.plot([44, 58, 380, 236], [-2, 0, 2, 4, 6], [-6, -4, -2, 0, 2], "weight", "bias");
-    const trace = pen.plot([44, 296, 380, 388], [0, 10, 20, 30, 40], [0, 1, 2], "step", "loss");
+    const half = Math.ceil(Math.max(...descend(rate, 40).map(lossAt)) / 2);
+    const trace = pen.plot([44, 296, 380, 388], [0, 10, 20, 30, 40], [0, half, 2 * half], "step", "loss");
     return [
       pen.figure(80, 20, "weight", w),
       pen.figure(200, 20, "bias", b),

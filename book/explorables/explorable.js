@@ -55,7 +55,8 @@ function explorable(name, { height, sliders = {}, start = {}, draw, press }) {
   );
   live.innerHTML =
     `<svg class="drawing" viewBox="0 0 400 ${height}" role="${press ? "group" : "img"}"></svg>` +
-    `<form>${controls.join("")}<button type="reset">Start again</button></form>` +
+    // After Back, a browser would otherwise move the sliders to where they were, and tell no script.
+    `<form autocomplete="off">${controls.join("")}<button type="reset">Start again</button></form>` +
     `<p class="visually-hidden" aria-live="polite"></p>`;
   const [picture, form, spoken] = live.children;
   picture.setAttribute("aria-label", still.alt);

@@ -41,11 +41,14 @@ class Explorable:
         for name, value in values.items():
             self.frame.locator(f"input[name={name}]").fill(f"{value:g}")
 
-    def shows(self, expected):
+    def figures(self):
         pairs = self.frame.locator("[data-figure]").evaluate_all(
             "all => all.map(one => [one.dataset.figure, one.textContent])"
         )
-        shown = {name: float(text.replace("−", "-").replace("undefined", "nan")) for name, text in pairs}
+        return {name: float(text.replace("−", "-").replace("undefined", "nan")) for name, text in pairs}
+
+    def shows(self, expected):
+        shown = self.figures()
         assert {name: shown[name] for name in expected} == pytest.approx(expected, abs=0.0051, nan_ok=True)
 
 
@@ -66,6 +69,12 @@ def test_prevalence(page):
             )
         votes = votes_of(np.transpose(pairs))
         explorable.shows({"raw agreement": raw_agreement(votes), "κ": cohen_kappa(votes, 0, 1)})
+
+    # The chapter asks what accuracy wins back the first κ when positives are rare.
+    explorable.shows({"κ at the start": 0.60})
+    for accuracy, kappa in [(0.993, 0.58), (0.994, 0.62)]:
+        explorable.slide(prevalence=0.01, accuracy=accuracy)
+        explorable.shows({"κ": kappa})
 
 
 def test_the_grid_of_votes_by_touch_and_by_keyboard(phone):
@@ -104,6 +113,12 @@ def test_descent(page):
         explorable.slide(rate=rate, count=count)
         w, b = train(X, y, count, rate, l2=0)
         explorable.shows({"weight": w[0], "bias": b, "loss": loss_gradient(X, y, w, b, 0)[0]})
+
+    explorable.slide(rate=4, count=40)
+    losses = [loss_gradient(X, y, *train(X, y, count, 4, l2=0), 0)[0] for count in range(41)]
+    heights = explorable.frame.locator(".orange.thick").evaluate("line => [...line.points].map(p => -p.y)")
+    assert max(losses) > 2
+    assert np.corrcoef(losses, heights)[0, 1] > 0.9999
 
 
 def test_threshold(page):
@@ -154,17 +169,32 @@ def test_power_tuning(page):
         explorable.shows({"best λ": result.weight, "width": result.high - result.low})
         explorable.shows({"worth in labels": round(result.effective_labels)})
 
+    # The chapter asks where a weight of 1 becomes worse than no model: below (1 + 200 / 3000) / 2.
+    for correlation, worse in [(0.54, False), (0.53, True)]:
+        explorable.slide(correlation=correlation, others=3000)
+        shown = explorable.figures()
+        assert (shown["at a weight of 1"] > shown["people alone"]) == worse
+
 
 def test_conformal(page):
     explorable = Explorable(page, "conformal")
     calibration, texts = page.evaluate("[CONFORMAL.calibration, CONFORMAL.texts]")
-    for coverage, place in [(95, 1), (90, 2), (65, 7), (50, 10)]:
+    for coverage, place in [(100, 0), (95, 1), (90, 2), (70, 6), (65, 7), (60, 8), (50, 10)]:
         explorable.slide(coverage=coverage)
-        cut = sorted(calibration)[place - 1]
+        cut = sorted([0, *calibration])[place]
         explorable.shows({"cut": cut})
         explorable.shows(
             {f"classes for the {name} text": sum(np.array(p) >= cut) for name, p in texts.items()}
         )
+
+
+def test_after_back_the_sliders_and_the_picture_agree(page):
+    explorable = Explorable(page, "losses")
+    explorable.slide(share=0.1, p=0.2)
+    page.goto("book/manual/guideline.html")
+    page.go_back()
+    share, p = (float(slider.input_value()) for slider in explorable.frame.locator("input").all())
+    explorable.shows({"soft loss": metrics.cross_entropy([share], [p])})
 
 
 def test_a_slider_answers_to_touch_and_leaves_its_picture_in_print(phone):
