@@ -7,6 +7,8 @@ import pytest
 from nbclient import NotebookClient
 
 from helpers.practice.chapters import blank, exercise_names, has_tag, is_edited, read_notebook
+from helpers.practice.checker import judge
+from helpers.practice.exercise import all_exercises
 
 ROOT = Path(__file__).parents[2]
 CHAPTERS = sorted((ROOT / "solutions").glob("*.ipynb"))
@@ -27,11 +29,25 @@ def test_notebook_is_derived_from_its_solution(chapter):
     assert contents(found) == contents(expected), "run `make notebooks`"
 
 
+@pytest.mark.parametrize("chapter", CHAPTERS, ids=lambda path: path.stem)
+def test_every_stub_reads_not_attempted(chapter):
+    solved = read_notebook(chapter)
+    stubs = [cell.source for cell in blank(solved, chapter.name).cells if has_tag(cell, "answer")]
+    for name, source in zip(exercise_names(solved), stubs, strict=True):
+        exec(source, names := {})
+        assert not judge(all_exercises()[name], names[name]).attempted, name
+
+
 def runnable_chapters():
-    """The two neural chapters take minutes. For them, test_the_lesson_never_uses_an_answer must do."""
+    """The projects, whose blank copies lack whole sections, and the chapters that write files.
+
+    The rest would only repeat their lessons, which nbval runs and which never use an answer.
+    """
     for path in CHAPTERS:
-        needs = read_notebook(path).metadata.get("split_decisions", {}).get("needs", [])
-        if "neural" not in needs:
+        chapter = read_notebook(path)
+        needs = chapter.metadata.get("split_decisions", {}).get("needs", [])
+        code = "\n".join(cell.source for cell in chapter.cells if cell.cell_type == "code")
+        if "neural" not in needs and (path.name.startswith("project_") or "tempfile" in code):
             yield pytest.param(path, id=path.stem, marks=[pytest.mark.needs(need) for need in needs])
 
 
