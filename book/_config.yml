@@ -4,7 +4,8 @@ copyright: "2026"
 only_build_toc_files: true
 exclude_patterns: [".*", "**/_build", "**/.ipynb_checkpoints", "helpers", "notebooks", "tests", "dist"]
 
-# For launch links on each chapter, add `repository:` with the `url` and `branch` of a GitHub repository.
+# For links to Binder, add `repository:` with the `url` and `branch` of a GitHub repository.
+# For downloaded notebooks that link to the site, add `html:` with its `baseurl`. The GitHub workflow does.
 
 execute:
   execute_notebooks: "off"

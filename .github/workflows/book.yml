@@ -22,6 +22,10 @@ jobs:
         run: |
           python -m venv .venv
           .venv/bin/pip install torch==2.13.0 --index-url https://download.pytorch.org/whl/cpu
+      - name: Tell the book its address, for the links in downloaded notebooks
+        run: |
+          grep -q '^html:' book/_config.yml ||
+            echo "html: {baseurl: 'https://${GITHUB_REPOSITORY/\//.github.io/}'}" >> book/_config.yml
       - run: bash .ci/run
       - uses: actions/upload-pages-artifact@v5
         with:

@@ -7,14 +7,14 @@ import base64
 import html
 import re
 from collections.abc import Iterator
+from functools import partial
 from importlib.metadata import distribution
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote
+from urllib.parse import quote, urljoin
 
 import nbformat
 import yaml
-from nbformat import NotebookNode
 from sphinx.application import Sphinx
 from sphinx.config import Config
 from sphinx.errors import ConfigError
@@ -27,7 +27,7 @@ PACKAGE = distribution("split-decisions")
 RELEASE = f"split_decisions-{PACKAGE.version}"
 WHEEL = f"{RELEASE}-py3-none-any.whl"
 WHEEL_HEADER = "Wheel-Version: 1.0\nGenerator: split-decisions\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
-DRAWING = re.compile(r"!\[(.*?)\]\((\.\./book/\S+\.svg)\)", re.DOTALL)
+RELATIVE_LINK = re.compile(r"(!?)\[((?:[^][]|\[[^][]*\])*)\]\(([\w./-]+\.(?:md|ipynb|svg))(#[^\s)]*)?\)")
 
 PANEL = """
 <div class="work-it">
@@ -40,31 +40,32 @@ folder, with Python 3.11 or later and preferably in a virtual environment:</p>
 <pre>python -m pip install "./{wheel}[{extras}]"
 split-decisions lab {notebook}</pre></div></div>
 <p>To work through several, run <code>split-decisions init my-book</code> and
-<code>split-decisions lab my-book</code>. That folder has every notebook and its solution, and the links
-between them work.</p>
-{colab}
+<code>split-decisions lab my-book</code>. That folder has every notebook and its solution.</p>
+<p>In Colab, upload both files, and run <code>%pip install ./{wheel}</code> in a cell.</p>
 </details>
 </div>
 """
 BINDER = """Or <a href="https://mybinder.org/v2/gh/{name}/{branch}?urlpath=lab/tree/notebooks/{notebook}">
 launch it on Binder</a>, with nothing to install."""
-COLAB = """<p>You can also
-<a href="https://colab.research.google.com/github/{name}/blob/{branch}/notebooks/{notebook}">open it in
-Colab</a>. There, first run <code>%pip install git+https://github.com/{name}@{branch}</code>.</p>"""
 
 
-def with_drawings_inside(chapter: NotebookNode, folder: Path) -> NotebookNode:
-    """Put each drawing in the cell that shows it, since a downloaded notebook has no book/ beside it."""
+def relinked(markdown: str, folder: Path, site: str) -> str:
+    """Return a cell's text for a notebook that has no book beside it.
 
-    def image(match: re.Match[str]) -> str:
-        # Not an attachment, which JupyterLab shows only if it is a bitmap.
-        data = base64.b64encode((folder / match[2]).read_bytes()).decode()
-        return f'<img alt="{html.escape(" ".join(match[1].split()))}" src="data:image/svg+xml;base64,{data}">'
+    Its links and drawings point at the site. If that has no address, a link is left as its words, and a
+    drawing goes inside the cell, which JupyterLab can show and Colab cannot.
+    """
 
-    for cell in chapter.cells:
-        if cell.cell_type == "markdown":
-            cell.source = DRAWING.sub(image, cell.source)
-    return chapter
+    def replacement(match: re.Match[str]) -> str:
+        is_image, words, file, anchor = match.groups("")
+        if not is_image:
+            page = urljoin(f"{site}/solutions/", re.sub(r"\.(md|ipynb)$", ".html", file))
+            return f"[{words}]({page}{anchor.lower()})" if site else words
+        data = base64.b64encode((folder / file).read_bytes()).decode()
+        source = f"{site}/_images/{Path(file).name}" if site else f"data:image/svg+xml;base64,{data}"
+        return f'<img alt="{html.escape(" ".join(words.split()))}" src="{source}">'
+
+    return RELATIVE_LINK.sub(replacement, markdown)
 
 
 def source_files(folder: Path) -> Iterator[Path]:
@@ -100,8 +101,8 @@ def write_downloads(app: Sphinx, error: Exception | None) -> None:
     folder.mkdir(exist_ok=True)
     for docname in app.env.found_docs:
         if (path := Path(app.env.doc2path(docname))).suffix == ".ipynb":
-            chapter = with_drawings_inside(read_notebook(path), path.parent)
-            nbformat.write(blank(chapter, path.name), folder / path.name)
+            relink = partial(relinked, folder=path.parent, site=app.config.html_baseurl.rstrip("/"))
+            nbformat.write(blank(read_notebook(path), path.name, relink), folder / path.name)
     write_wheel(folder / WHEEL, Path(app.srcdir))
 
 
@@ -122,12 +123,11 @@ def offer_notebook(app: Sphinx, page: str, template: str, context: dict[str, Any
     context["body"] = context["body"].replace("{{wheel}}", WHEEL)
     if (path := Path(app.env.doc2path(page))).suffix == ".ipynb":
         needs = read_notebook(path).metadata.get("split_decisions", {}).get("needs", [])
-        launch, colab = (
-            link.format(notebook=path.name, **app.config.launch_from) if app.config.launch_from else ""
-            for link in (BINDER, COLAB)
-        )
+        # Binder's image has no torch.
+        on_binder = app.config.launch_from and "neural" not in needs
+        launch = BINDER.format(notebook=path.name, **app.config.launch_from) if on_binder else ""
         extras = "book,neural" if "neural" in needs else "book"
-        panel = PANEL.format(notebook=path.name, wheel=WHEEL, extras=extras, launch=launch, colab=colab)
+        panel = PANEL.format(notebook=path.name, wheel=WHEEL, extras=extras, launch=launch)
         context["body"] = context["body"].replace("</h1>", f"</h1>{panel}", 1)
 
 

@@ -11,6 +11,7 @@ import hashlib
 import itertools
 import json
 import re
+from collections.abc import Callable
 from pathlib import Path
 
 import nbformat
@@ -68,8 +69,11 @@ def stub(answer: str, name: str | None = None) -> str:
     return f"# My prediction:\n\n\n{start}\n\n\n# Run the experiment here.\n\n# What happened, and why:"
 
 
-def blank(chapter: NotebookNode, file_name: str) -> NotebookNode:
-    """Return the learner's copy of a solved chapter: stubs for answers, and no outputs or claims."""
+def blank(chapter: NotebookNode, file_name: str, relink: Callable[[str], str] = str) -> NotebookNode:
+    """Return the learner's copy of a solved chapter: stubs for answers, and no outputs or claims.
+
+    `relink` rewrites each Markdown cell, for a copy that will not have the book beside it.
+    """
     notebook = copy.deepcopy(chapter)
     for cell, checked in _answers(notebook):
         cell.source = stub(cell.source, checked)
@@ -84,6 +88,8 @@ def blank(chapter: NotebookNode, file_name: str) -> NotebookNode:
             cell.source = (
                 f"Run the check below. The [{solved}](../solutions/{file_name}) has a worked answer."
             )
+        if cell.cell_type == "markdown":
+            cell.source = relink(cell.source)
     notebook.cells.insert(1, new_markdown_cell(_NOTE.format(name=typed_name(file_name)), id="your-copy"))
     notebook.metadata.setdefault(_METADATA, {})["blank"] = _digest(notebook)
     return notebook

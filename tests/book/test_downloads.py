@@ -3,6 +3,7 @@
 import base64
 import os
 import re
+import runpy
 import shutil
 import subprocess
 import sys
@@ -30,7 +31,7 @@ def download(page, name, folder):
 
 
 @pytest.mark.parametrize("solved", sorted(ROOT.glob("solutions/*.ipynb")), ids=lambda path: path.stem)
-def test_every_notebook_is_offered_blank_and_needs_no_file_to_show_its_drawings(html, solved):
+def test_every_notebook_is_offered_blank_and_needs_no_file_beside_it(html, solved):
     page = (html / "solutions" / f"{solved.stem}.html").read_text(encoding="utf-8")
     assert f'href="../downloads/{solved.name}" download' in page
     offered = read_notebook(html / "downloads" / solved.name)
@@ -40,9 +41,21 @@ def test_every_notebook_is_offered_blank_and_needs_no_file_to_show_its_drawings(
     ]
     assert not is_edited(offered)
     prose = "\n".join(cell.source for cell in offered.cells if cell.cell_type == "markdown")
-    assert "../book/drawings/" not in prose
+    assert re.findall(r"\]\((?!https?:|#)[^\s)]+\.\w+[#)]", prose) == []
     drawings = sum(cell.source.count("../book/drawings/") for cell in blank.cells)
-    assert prose.count("data:image/svg+xml;base64,") >= drawings
+    assert len(re.findall('<img alt="[^"]+" src="(?:data|https):', prose)) >= drawings
+
+
+def test_on_a_published_site_each_link_and_drawing_of_a_download_leads_to_it(html):
+    relinked = runpy.run_path(str(ROOT / "book/_ext/downloads.py"))["relinked"]
+    cells = [cell for path in ROOT.glob("notebooks/*.ipynb") for cell in read_notebook(path).cells]
+    texts = [cell.source for cell in cells if cell.cell_type == "markdown"]
+    prose = "\n".join(relinked(text, ROOT / "solutions", "https://site.test/book") for text in texts)
+    links = set(re.findall(r'https://site.test/book/([^#")]+)#?([^")]*)', prose))
+    assert len(links) > 50
+    for file, anchor in links:
+        content = (html / file).read_text(encoding="utf-8")
+        assert not anchor or f'id="{anchor}"' in content, (file, anchor)
 
 
 def test_the_sites_package_installs_and_lays_out_the_book(page, tmp_path):
@@ -76,6 +89,7 @@ def test_a_book_that_names_a_repository_has_launch_links_and_any_notebook_is_ser
     shutil.copytree(ROOT / "book", tmp_path / "book", ignore=shutil.ignore_patterns("_build"))
     with (tmp_path / "book/_config.yml").open("a", encoding="utf-8") as config:
         config.write("repository: {url: 'https://github.com/OWNER/NAME.git', branch: trunk}\n")
+        config.write("html: {baseurl: 'https://site.test/book/'}\n")
     (tmp_path / "book/_toc.yml").write_text(
         "format: jb-book\nroot: solutions/01_start\nchapters:\n- file: solutions/project_1_try\n"
     )
@@ -98,8 +112,9 @@ def test_a_book_that_names_a_repository_has_launch_links_and_any_notebook_is_ser
         new.new_code_cell('check("guess", guess)'),
     ]
     (tmp_path / "solutions").mkdir()
+    needs = {"01_start": ["neural"], "project_1_try": []}
     for name, cells in {"01_start": [new.new_markdown_cell("# Start")], "project_1_try": project}.items():
-        metadata = {"language_info": {"name": "python"}, "split_decisions": {"needs": ["neural"]}}
+        metadata = {"language_info": {"name": "python"}, "split_decisions": {"needs": needs[name]}}
         nbformat.write(new.new_notebook(cells=cells, metadata=metadata), tmp_path / f"solutions/{name}.ipynb")
     built = render_book(tmp_path).parent
 
@@ -110,10 +125,9 @@ def test_a_book_that_names_a_repository_has_launch_links_and_any_notebook_is_ser
     assert page.get_by_role("link", name="Binder").get_attribute("href") == (
         "https://mybinder.org/v2/gh/OWNER/NAME/trunk?urlpath=lab/tree/notebooks/project_1_try.ipynb"
     )
-    assert page.get_by_role("link", name="Colab").get_attribute("href") == (
-        "https://colab.research.google.com/github/OWNER/NAME/blob/trunk/notebooks/project_1_try.ipynb"
-    )
-    expect(page.locator(".work-it pre")).to_contain_text("[book,neural]")
+    with_torch = (built / "solutions/01_start.html").read_text(encoding="utf-8")
+    assert "[book,neural]" in with_torch
+    assert "mybinder.org" not in with_torch
     assert [
         plot.get_attribute("alt") for plot in page.locator(".cell_output img").all()
     ] == plots.metadata.alt
@@ -124,7 +138,8 @@ def test_a_book_that_names_a_repository_has_launch_links_and_any_notebook_is_ser
     page.close()
 
     offered = read_notebook(built / "downloads/project_1_try.ipynb")
-    assert base64.b64encode(drawing).decode() in offered.cells[0].source
+    assert 'src="https://site.test/book/_images/dot.svg"' in offered.cells[0].source
+    assert (built / "_images/dot.svg").read_bytes() == drawing
     assert len(list(built.glob("downloads/*.whl"))) == 1
 
 
