@@ -57,8 +57,8 @@ sphinx:
     myst_heading_anchors: 3
     nb_code_prompt_show: Show the plotting code
     nb_code_prompt_hide: Hide the plotting code
-    # Copying an example takes its code, without the prompts and results.
-    copybutton_prompt_text: '>>> |\.\.\. '
+    # Copying an example takes its code or command, without the prompts and results.
+    copybutton_prompt_text: '>>> |\.\.\. |\$ '
     copybutton_prompt_is_regexp: true
     # Docstrings mark code with single backticks.
     default_role: code

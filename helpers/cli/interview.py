@@ -37,8 +37,9 @@ def debrief(
     reuse: Annotated[
         str | None, typer.Option(metavar="REASON", help="Mark a changed submission as a second look.")
     ] = None,
+    encoding: Annotated[str | None, typer.Option(metavar="NAME", help="If your files are not UTF-8.")] = None,
 ) -> None:
     """Mark a mock interview, once, and say what you caught, missed and imagined."""
     from ..practice.interview import debrief as mark
 
-    typer.echo(mark(folder, reuse=reuse), nl=False)
+    typer.echo(mark(folder, reuse=reuse, encoding=encoding), nl=False)

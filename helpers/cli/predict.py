@@ -13,7 +13,8 @@ from .reading import reads_votes
 
 _SECONDS_BETWEEN_LINES = 5
 _reads_texts = functools.partial(
-    reads_votes, only=("text", "document", "encoding", "sheet", "records", "columns", "no_quoting")
+    reads_votes,
+    only=("text", "document", "encoding", "sheet", "records", "columns", "no_quoting", "delimiter"),
 )
 
 

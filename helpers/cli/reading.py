@@ -2,20 +2,23 @@
 
 import functools
 import inspect
-import shlex
 from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
+from ..data.terminal import shell_quote
+from ..data.wording import listed
+
 
 def _value(metavar: str, meaning: str) -> Any:
-    return Annotated[str | None, typer.Option(metavar=metavar, help=meaning)]
+    # A list all the same, since Click would otherwise keep the last of two values and say nothing.
+    return Annotated[list[str] | None, typer.Option(metavar=metavar, help=meaning)]
 
 
 def _values(meaning: str, metavar: str = "VALUE") -> Any:
-    return Annotated[list[str] | None, typer.Option(metavar=metavar, help=f"{meaning} Repeatable.")]
+    return _value(metavar, f"{meaning} Repeatable.")
 
 
 def _flag(name: str, meaning: str) -> Any:
@@ -29,7 +32,7 @@ _OPTIONS = {
     "annotator": _value("COLUMN", "Who voted: in a file with a row per vote, or as a list beside --votes."),
     "label": _value("COLUMN", "The vote, in a file with a row per vote. Tick boxes: A,B."),
     "annotators": _value(
-        "A1,A2,A3", "The votes, in a file with a column per annotator. A pattern: 'rater_*'."
+        "A1,A2,A3", 'The votes, in a file with a column per annotator. A pattern: "rater_*".'
     ),
     "votes": _value("COLUMN", "The votes, if one cell holds all of a document's."),
     "counts": _value("A,B,C", "A column per class, with its number of votes."),
@@ -37,18 +40,22 @@ _OPTIONS = {
     "file_is_annotator": _flag("--file-is-annotator", "Each file or sheet is one annotator's."),
     "positive": _values("A label that counts as positive."),
     "negative": _values("A real negative label that looks like a slip."),
+    "missing": _values("A label that is no vote. From below zero: --missing=-99."),
     "classes": _value("A,B,C|all", "Keep several classes, with no order."),
     "scale": _value("1..5|A,B,C", "Keep a rating scale, lowest first. From below zero: --scale=-4..4."),
     "unticked": _value("negative|missing", "What a vote with nothing chosen means."),
     "group": _value("COLUMN", "What must stay in one part, such as a conversation."),
     "time": _value("COLUMN", "Split by this: the latest documents are the test part."),
+    "part": _value("COLUMN", "A published split, to be kept: train, validation or test."),
+    "where": _values("Read only these rows, as in emotion=joy.", "COLUMN=VALUE"),
     "repeats": _value("error|first|last", "What to do when someone voted twice. By default, error."),
-    "encoding": _value("NAME", "If it is not UTF-8."),
+    "encoding": _values("If it is not UTF-8. For one file: week2.csv=cp1252.", "NAME"),
+    "delimiter": _value("CHARACTER", "What separates the cells, if it is not found."),
     "sheet": _value("NAME", "The sheet of a workbook."),
     "records": _value("PATH", "Where the records are in nested JSON, as in data.items."),
     "columns": _value("A,B,C", "Names for the columns of a file with no header."),
     "no_quoting": _flag("--no-quoting", "A quotation mark is an ordinary character."),
-    "join": _value("FILE", "A second file with texts or metadata, by document."),
+    "join": _values("A second file with texts or metadata, by document.", "FILE"),
     "join_columns": _value("A,B,C", "Names for that file's columns, if it has no header."),
     "annotator_info": _value("FILE", "A table about the annotators, such as their age or team."),
     "judge": _values("A model, as an annotator or a column. Its labels are kept out of the votes.", "NAME"),
@@ -74,7 +81,7 @@ def reads_votes(command: Callable[..., None], only: Collection[str] = _OPTIONS) 
         from ..data.reading.questions import AmbiguousFileError
 
         given = signature.bind(*args, **kwargs).arguments
-        reading = {name: value for name in _OPTIONS if (value := given.pop(name, None)) not in (None, False)}
+        reading = {name: _once(name, value) for name in _OPTIONS if (value := given.pop(name, None))}
         try:
             command(**given, reading=reading)
         except AmbiguousFileError as error:
@@ -89,9 +96,22 @@ def reads_votes(command: Callable[..., None], only: Collection[str] = _OPTIONS) 
     return run
 
 
+def _once(name: str, value: Any) -> Any:
+    """An option's value. One that takes a single value must not be given two."""
+    from ..data.reading.schema import REPEATABLE
+
+    if name in REPEATABLE or not isinstance(value, list):
+        return value
+    if len(set(value)) > 1:
+        raise ValueError(f"--{name.replace('_', '-')} is given twice, as {listed(value)}. Give it once.")
+    return value[0]
+
+
 def files_read(files: list[Path], reading: dict[str, Any]) -> list[Path | str | None]:
     """Every file that the reader opens for these options."""
-    return [*files, reading.get("join"), reading.get("annotator_info")]
+    from ..data.reading.schema import as_paths
+
+    return [*files, *as_paths(reading.get("join", ())), reading.get("annotator_info")]
 
 
 def _command_line(
@@ -106,7 +126,7 @@ def _command_line(
             continue
         values = value if isinstance(value, list) else [value]
         if isinstance(parameter.annotation.__metadata__[0], typer.models.ArgumentInfo):
-            files += [shlex.quote(str(one)) for one in values]
+            files += [shell_quote(one) for one in values]
         else:
             options += [as_flags({parameter.name: one}) for one in values]
     words = ["split-decisions", name.replace("_", "-"), *files, as_flags(reading), *options]

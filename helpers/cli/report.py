@@ -91,6 +91,7 @@ def report(
         seed=seed,
         by_time="time" in reading,
         new_split=new_split,
+        part="part" if "part" in reading else None,
         by=by,
         judges=verdicts,
         extend=extend,
@@ -127,13 +128,18 @@ def final(
     accept_leak: Annotated[
         bool, typer.Option("--accept-leak", help="Open the test set although its split is known to leak.")
     ] = False,
+    encoding: Annotated[
+        str | None, typer.Option(metavar="NAME", help="If the predictions are not UTF-8.")
+    ] = None,
 ) -> None:
     """Open the sealed test set, once, and add the result to the report."""
     from ..report.folder import open_test_set
     from ..report.printing import for_terminal
 
     _show_step("Scoring the test set")
-    result = open_test_set(folder, predictions, threshold=threshold, reuse=reuse, accept_leak=accept_leak)
+    result = open_test_set(
+        folder, predictions, threshold=threshold, reuse=reuse, accept_leak=accept_leak, encoding=encoding
+    )
     shown = json.loads((folder.expanduser() / "report.json").read_bytes())["final"][result.opening - 1]
     typer.echo(for_terminal(result, shown))
     typer.echo(f"The result is in {folder / 'report.html'}")

@@ -28,7 +28,7 @@ VOTE_COLUMNS = ("document", "annotator", "label")
 # The second names the reviewer where other voters have no names. The third is a reviewer's own planned vote.
 REVIEW_COLUMNS = FROM_REVIEW, FROM_REVIEWER, REPLACED = "from_review", "from_reviewer", "replaced_label"
 # Counts are dense in the classes, and an annotator's confusion matrix has their square.
-MOST_CLASSES = 100
+MOST_CLASSES = 101  # a slider from 0 to 100
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,7 @@ def read_predictions(
     classes: Iterable[object] | None = None,
     *,
     validation: Iterable[str] = (),
+    encoding: str | None = None,
 ) -> pd.Series | pd.DataFrame:
     """Return the probabilities in a CSV, workbook or JSON Lines file, in the order of `documents`.
 
@@ -29,6 +30,7 @@ def read_predictions(
         classes: If given, the file has a column named after each class, and the result is a DataFrame of
             them. Otherwise it has the column `probability`, and the result is a Series.
         validation: Ids that the file may hold too. Those that it does follow `documents` in the result.
+        encoding: The file's, if it is not UTF-8.
     """
     path, wanted = Path(path).expanduser(), list(documents)
     optional = pd.Index(list(validation))
@@ -37,7 +39,9 @@ def read_predictions(
     if not path.is_file() or not path.stat().st_size:
         raise ValueError(f"{path} is missing or empty. Name a file with 'document' and {needs}.")
     headers = [str(name) for name in names]
-    table = read_plain_table(path, expect=["document", *headers, *map(class_header, names)])
+    table = read_plain_table(
+        path, expect=["document", *headers, *map(class_header, names)], encoding=encoding
+    )
     headers = [class_header(name) if class_header(name) in table else name for name in headers]
     if not {"document", *headers} <= set(table.columns):
         raise ValueError(

@@ -23,14 +23,14 @@ class Candidate:
     validation: pd.Series | pd.DataFrame | None = None
 
     @classmethod
-    def of(cls, state: State, predictions: Any) -> "Candidate":
+    def of(cls, state: State, predictions: Any, encoding: str | None) -> "Candidate":
         """From the `predictions` of `open_test_set`."""
         ids, classes = state.test["document"], None if state.binary else state.report["classes"]
         parts = pd.Series(state.assignment["part"], state.assignment["document"])
         held = parts.index[parts == "validation"]
         if isinstance(predictions, str | Path):
             path = Path(predictions).expanduser()
-            rows = read_predictions(path, ids, classes, validation=held)
+            rows = read_predictions(path, ids, classes, validation=held, encoding=encoding)
             if not is_frozen_baseline(state, rows.loc[ids]):  # Else `predict` wrote them.
                 return cls._divided(f"the predictions in {path.name}", rows, held)
         elif predictions is not None:

@@ -35,6 +35,7 @@ def score_test_set(
     predictions: Any,
     threshold: float | None,
     reuse: str | None,
+    encoding: str | None,
 ) -> tuple[FinalResult, State]:
     """Record the result, or find it in the record, and return it with the state that knows of it."""
     if threshold is not None and not state.binary:
@@ -43,7 +44,8 @@ def score_test_set(
             f"{listed(state.report['classes'])}. The most probable class is the prediction, so drop the "
             "option. For a yes-or-no decision, report into a new folder with --positive."
         )
-    model, votes, ids = Candidate.of(state, predictions), _votes(state), pd.Index(state.test["document"])
+    model = Candidate.of(state, predictions, encoding)
+    votes, ids = _votes(state), pd.Index(state.test["document"])
     sealed = SealedTestSet(
         votes,
         folder / RECORD,

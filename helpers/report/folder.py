@@ -155,6 +155,7 @@ def open_test_set(
     threshold: float | None = None,
     reuse: str | None = None,
     accept_leak: bool = False,
+    encoding: str | None = None,
 ) -> FinalResult:
     """Score one model on a folder's sealed test set, and add the result to its report.
 
@@ -172,6 +173,7 @@ def open_test_set(
             validation documents. The controls are cut by the same rule. More than two classes take none.
         reuse: Why the test set is being used again.
         accept_leak: Open a test set although the report found that its split leaks.
+        encoding: That of a file of predictions, if it is not UTF-8.
     """
     folder = Path(folder).expanduser()
     no_report = f"{folder} holds no sealed test set. Name the --out folder of an earlier report."
@@ -186,7 +188,7 @@ def open_test_set(
         _refuse_stale_parts(folder, state)
         if not (openings or accept_leak):
             refuse_known_leak(state.report["split"])
-        result, state = score_test_set(folder, state, openings, predictions, threshold, reuse)
+        result, state = score_test_set(folder, state, openings, predictions, threshold, reuse, encoding)
         try:
             _save(folder, state, {})
         except OSError as error:

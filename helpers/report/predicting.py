@@ -53,12 +53,12 @@ def predict_file(
 
     Args:
         model: A report's folder, or a model's file.
-        file: The texts. CSV, TSV, JSON Lines, Parquet and .txt (a text on each line) are read a piece at a
+        file: The texts. CSV, TSV, JSON Lines, Parquet and .txt (a text on each line) are read a chunk at a
             time. Without a column of ids, each text is its own `document`.
         out: Ends in .csv, .xlsx, .jsonl or .parquet.
-        progress: Called after each piece, with the rows so far and the share of the file that they are.
-        **reading: `text`, `document`, `encoding`, `sheet`, `records`, `columns` or `no_quoting`, as in
-            `read_votes`.
+        progress: Called after each chunk, with the rows so far and the share of the file that they are.
+        **reading: `text`, `document`, `encoding`, `sheet`, `records`, `columns`, `no_quoting` or
+            `delimiter`, as in `read_votes`.
     """
     source = Path(model).expanduser()
     folder = source if source.is_dir() else source.parent

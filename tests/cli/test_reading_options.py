@@ -6,8 +6,10 @@ import shlex
 from pathlib import Path
 from typing import Annotated, Any
 
+import pandas as pd
 import pytest
 import typer
+import yaml
 from typer.testing import CliRunner
 
 from helpers.cli.main import app
@@ -85,3 +87,45 @@ def test_printed_options_survive_the_shell(content):
     assert [CliRunner().invoke(commands, shlex.split(line)).exception for line in printed] == [None] * len(
         printed
     )
+
+
+def test_the_copy_button_takes_the_command_alone():
+    config = yaml.safe_load((Path(__file__).parents[2] / "book/_config.yml").read_text(encoding="utf-8"))
+    prompt = config["sphinx"]["config"]["copybutton_prompt_text"]
+    blocks = "".join(re.findall(r"```console\n(.*?)```", PAGE, re.S))
+    assert re.findall(rf"^(?:{prompt})(.*)", blocks, re.M) == [command for command, _ in GALLERY]
+
+
+def test_the_recipe_for_hugging_face_keeps_the_published_split():
+    class Part:  # as much of a `datasets.Dataset` as the recipe uses
+        def __init__(self, ids):
+            self.rows = {"id": ids, "post": [f"w{n}" for n in ids], "ratings": [[n % 2, 1, 0] for n in ids]}
+
+        def to_pandas(self):
+            return pd.DataFrame(self.rows)
+
+    names = {"parts": {"train": Part(range(30)), "test": Part(range(30, 40))}}
+    recipe = re.search(r"```python\n([^`]*load_dataset[^`]*)```", PAGE)[1]
+    exec("\n".join(line for line in recipe.splitlines() if "load_dataset" not in line), names)
+    assert set(names["split"].test["document"]) == set(map(str, range(30, 40)))
+
+
+def test_a_second_value_never_replaces_the_first():
+    assert "--text is given twice" in run("split-decisions report votes.csv --text a --text b --out o").output
+    Path("a.csv").write_text("id,lang\n007,en\n")
+    Path("b.csv").write_text("id,topic\n007,rain\n")
+    result = run("split-decisions labels votes.csv --join a.csv --join b.csv --out b.csv")
+    assert "one of the inputs" in result.output
+    result = run("split-decisions labels votes.csv --join a.csv --join b.csv --out labels.csv")
+    assert "Metadata: 'source', 'lang', 'topic'." in result.output
+
+
+def test_the_report_keeps_a_published_split_and_final_takes_an_encoding():
+    rows = [(f"é{n}", "test" if n < 10 else "train", n % 2, n % 2) for n in range(50)]
+    pd.DataFrame(rows, columns=["id", "fold", "A1", "A2"]).to_csv("v.csv", index=False)
+    assert run("split-decisions report v.csv --part fold --out o").exit_code == 0
+    test = pd.read_json("o/parts/test.jsonl", lines=True)
+    assert set(test["document"]) == {f"é{n}" for n in range(10)}
+    test[["document"]].assign(probability=0.4).to_csv("p.csv", index=False, encoding="cp1252")
+    assert "--encoding cp1252" in run("split-decisions final o --predictions p.csv").output
+    assert run("split-decisions final o --predictions p.csv --encoding cp1252").exit_code == 0

@@ -280,7 +280,7 @@ def test_one_class_throughout_is_undefined():
         (lambda: binarise(votes_of(WORKED), STARS), "leave some out"),
         (lambda: weighted_targets(votes_of(WORKED), pd.Series([1, 1, 1, 1])), "binarise"),
         (lambda: soft_targets(votes_of(WORKED).astype({"label": int})), "pd.Categorical"),
-        (lambda: soft_targets(votes_of(WORKED, range(101))), "limit is 100"),
+        (lambda: soft_targets(votes_of(WORKED, range(102))), "limit is 101"),
         (
             lambda: soft_targets(votes_of(WORKED).reindex(range(42)).fillna({"document": 0, "annotator": 9})),
             "Row 41",

@@ -13,7 +13,7 @@ from typer.testing import CliRunner
 
 from helpers import load_model
 from helpers.cli.main import app
-from helpers.data.reading import _pieces
+from helpers.data.reading import texts
 from helpers.models import baseline
 from helpers.report import _page
 from helpers.report._state import MODEL, STATE, read_state
@@ -100,7 +100,7 @@ def test_several_classes_get_a_column_each_which_final_reads(classes, ordered):
 
 
 def test_a_fault_late_in_the_file_leaves_the_earlier_output(folder, monkeypatch):
-    monkeypatch.setattr(_pieces, "_ROWS", 1)
+    monkeypatch.setattr(texts, "_ROWS", 1)
     predict()
     before = Path("p.csv").read_bytes()
     assert b'"\'=SUM(A1)"' in before

@@ -1,8 +1,10 @@
 """The account of how a file was read: every choice made, and every vote left out."""
 
+from collections import defaultdict
 from dataclasses import dataclass, field
 
 from ..wording import counted, listed
+from .names import key
 
 _MOST_IN_A_NAME = 3
 
@@ -80,7 +82,8 @@ class Account:
         lines = [f"Read {files}: {_LAYOUTS[self.layout]}."]
         for role, reason in self.reasons.items():
             names = self.columns.get(role)
-            lines.append(f"{role.capitalize()}: {f'{listed(names)} ({reason})' if names else reason}.")
+            chosen = f"{listed(names, limit=len(names))} ({reason})" if names else reason
+            lines.append(f"{role.capitalize()}: {chosen}.")
         if self.classes:
             lines.append(f"{'Scale' if self.ordered else 'Classes'}: {_tally(self.classes)}.")
         else:
@@ -111,6 +114,17 @@ _LAYOUTS = {
     "raters in rows": "a row per annotator",
     "per annotator": "a file or sheet per annotator",
 }
+
+
+def spelt_alike(people: list[str], among: list[str]) -> list[str]:
+    """A caution, if some of the people, such as "ann.", may be one of the others."""
+    spellings = defaultdict(list)
+    for name in dict.fromkeys(people):
+        spellings[key(name) or name].append(name)
+    alike = [
+        name for names in spellings.values() if len(names) > 1 and set(names) & set(among) for name in names
+    ]
+    return [f"These count as different annotators, though spelt alike: {listed(alike)}."] * bool(alike)
 
 
 def _tally(counts: dict[str, int]) -> str:

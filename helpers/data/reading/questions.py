@@ -2,12 +2,12 @@
 
 import csv
 import io
-import shlex
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
-_REPEATABLE = ("positive", "negative", "judge")
+from ..terminal import shell_quote
+from .schema import REPEATABLE
 
 
 @dataclass(frozen=True)
@@ -16,6 +16,14 @@ class Reading:
 
     meaning: str
     options: dict[str, Any]
+
+
+class Question(NamedTuple):
+    """What `propose` cannot settle, with a reading for each candidate."""
+
+    problem: str
+    readings: Sequence[Reading] = ()
+    about_columns: bool = False
 
 
 class AmbiguousFileError(ValueError):
@@ -39,10 +47,10 @@ def as_flags(options: Mapping[str, Any]) -> str:
             words.append(flag)
         elif given is not None and given is not False:
             values = list(given) if isinstance(given, list | tuple) else [given]
-            if name not in _REPEATABLE and isinstance(given, list | tuple):
+            if name not in REPEATABLE and isinstance(given, list | tuple):
                 values = [_with_commas(values)]
             for value in map(str, values):
-                words.append(f"{flag}{'=' if value.startswith('-') else ' '}{shlex.quote(value)}")
+                words.append(f"{flag}{'=' if value.startswith('-') else ' '}{shell_quote(value)}")
     return " ".join(words)
 
 

@@ -1,27 +1,38 @@
-"""Texts that have no votes yet, read a piece at a time."""
+"""Texts that have no votes yet, read a chunk at a time so that a file's size does not decide the memory."""
 
-from collections.abc import Iterator, Mapping
+import csv
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import IO, Any, cast
 
 import pandas as pd
+import pyarrow as pa
 
-from ..wording import counted, quoted
-from ._columns import choose_text
-from ._contents import Contents, is_prose
-from ._names import fold, usual
-from ._options import parse_options
-from ._pieces import Pieces
-from ._roles import Roles, readings_for
-from ._table import Table
-from .questions import AmbiguousFileError, Reading
+from ..wording import counted, listed, quoted
+from .load import as_table, parse
+from .load.files import check_encodings, find_files, opened
+from .load.rows import HEAD, Chunks, Sheet, delimited, grid, parse_csv
+from .names import fold, header_score, usual
+from .propose import choose_text
+from .propose.proposal import Proposal, readings_for
+from .propose.shapes import names_if_headless
+from .questions import AmbiguousFileError, Question, Reading
+from .schema import Schema, parse_options
+from .table import Source, Table, filled, strings
+from .vocabulary import is_prose
 
-TEXT_OPTIONS = ("text", "document", "encoding", "sheet", "records", "columns", "no_quoting")
-_MOST_NOTES = 10
+TEXT_OPTIONS = ("text", "document", "encoding", "sheet", "records", "columns", "no_quoting", "delimiter")
+_ROWS, _CHARACTERS = 10_000, 2_000_000  # A chunk ends at whichever comes first.
+_MAX_NOTES = 10
 
 
 class TextFile:
     """A file of texts. Iterating gives Series of texts, indexed by document, with an entry for every row.
+
+    Text files and Parquet are streamed. A workbook or a .json file is held whole.
 
     Args:
         path: In any format that `read_votes` reads, or a .txt file with a text on each line.
@@ -29,6 +40,7 @@ class TextFile:
         **options: Those keywords of `read_votes` that are in `TEXT_OPTIONS`.
 
     Attributes:
+        done: The share of the file that has been read.
         notes: Which columns were read, and anything else worth knowing, once the file has been read.
     """
 
@@ -37,81 +49,133 @@ class TextFile:
             raise ValueError(
                 f"{min(unknown)} is not an option for texts. They are {', '.join(TEXT_OPTIONS)}."
             )
-        self._path, self._likely = Path(path).expanduser(), likely or {}
-        self._options = parse_options(options)
-        self._pieces = Pieces(self._path, self._options)
-        self.notes: list[str] = []
-
-    @property
-    def done(self) -> float:
-        """The share of the file that has been read."""
-        return self._pieces.done
+        self._path, self._likely, self._schema = Path(path).expanduser(), likely or {}, parse_options(options)
+        self.done, self.notes = 0.0, list[str]()
 
     def __iter__(self) -> Iterator[pd.Series]:
-        chosen: dict[str, str] = {}
-        known: set[str] = set()
-        blank = 0
-        for sheets in self._pieces:
-            present = set(map(fold, sheets[0].columns))
-            sheets[0].columns |= dict.fromkeys(known - present, sheets[0].blank())  # Records may lack a key.
-            table = Table(sheets)
-            roles = Roles(table)
-            for role, name in chosen.items():
-                roles.take_named(role, name)
-            chosen, known = chosen or self._choose(table, roles), known or present
-            roles.check()
-            self.notes += table.notes[: max(0, _MOST_NOTES - len(self.notes))]
-            ids, texts = table.trimmed(roles.chosen["document"][0]), table.columns[roles.chosen["text"][0]]
-            if chosen["document"] != chosen["text"] and not (named := ids.filled()).all():
+        chosen, blank = None, 0
+        for table in self._tables():
+            chosen = chosen or self._choose(table)
+            for name in chosen.named if table.sources[0].unit != "row" else ():  # Records may lack a key.
+                if not table.matching(name):
+                    table.cells[name] = strings([""] * len(table))
+            schema = Proposal(table, chosen).schema
+            texts = table.texts(*schema.text)
+            ids = texts.str.strip() if schema.document == schema.text else table.ids(*schema.document)
+            if schema.document != schema.text and not (named := filled(ids)).all():
                 raise ValueError(
-                    f"{table.where(named.argmin())}: {quoted(chosen['document'])} is blank. Fill in the id, "
-                    "or name another column with --document."
+                    f"{table.where(named.argmin())}: {quoted(','.join(schema.document))} is blank. Fill in "
+                    "the id, or name another column with --document."
                 )
-            blank += int((~texts.filled()).sum())
-            yield pd.Series(texts.tolist(), pd.Index(ids.tolist(), name="document"), object, "text")
+            self.notes += table.notes[: max(0, _MAX_NOTES - len(self.notes))]
+            blank += int((~filled(texts)).sum())
+            yield pd.Series(
+                texts.to_numpy(object), pd.Index(ids.astype(str), name="document"), object, "text"
+            )
         if not chosen:
             raise ValueError(f"{self._path.name} is empty: it has no rows of data. Save or export it again.")
         if blank:
             self.notes.append(f"The text is blank in {counted(blank, 'row')}.")
 
-    def _choose(self, table: Table, roles: Roles) -> dict[str, str]:
-        """Settle the two columns on the first piece."""
-        for role, name in self._options.named.items():
-            roles.take_named(role, name)
-        present = set(map(fold, table.columns))
-        for role, name in self._likely.items():
-            there = fold(name) in present or set(map(fold, name.split(","))) <= present
-            if there and role not in roles.chosen and not {"document", "text"} <= present:
-                roles.take_named(role, name)
-                roles.reasons[role] = "as in the votes"
-        text = roles.get("text") or self._find_text(table, roles)
-        roles.take_one("document", table.roles.get("document", []), "where the file keeps it")
-        roles.take_one("document", usual("document", roles.free()), "by its name")
-        roles.take_one("document", [text], "the text, since there is no id column")
-        chosen = {role: roles.chosen[role][0] for role in ("text", "document")}
-        for role, name in chosen.items():
-            self.notes.append(f"{role.capitalize()}: {quoted(name)} ({roles.reasons[role]}).")
-        return chosen
+    def _tables(self) -> Iterator[Table]:
+        schema = self._schema
+        files = find_files([self._path], schema.encoding)
+        check_encodings([file.path for file in files], schema.encoding)
+        for number, file in enumerate(files):
+            with opened(file, schema.encoding) as text:
+                for sheet in parse(text, file, schema, _chunks, _table_or_lines):
+                    for frame in (frame for frame in sheet.frames if not frame.empty):
+                        share = (
+                            frame.index[-1] / sheet.size
+                            if sheet.size
+                            else cast(IO[bytes], text.buffer).tell() / max(file.size, 1)
+                        )
+                        self.done = (number + share) / len(files)
+                        yield as_table(frame, sheet, schema)
 
-    def _find_text(self, table: Table, roles: Roles) -> str:
-        candidates = [*roles.free(), *roles.chosen.get("document", [])]
-        roles.take_one("text", usual("text", candidates), "by its name")
-        if text := roles.get("text"):
-            return text
-        if len(table.columns) == 1 and any(map(str.isalpha, "".join(table.columns[candidates[0]].tolist()))):
-            roles.take_one("text", candidates, "the only column")
-        if "text" not in roles.chosen:
-            choose_text(table, Contents(table, self._options), roles)
-        if (text := roles.get("text")) is None:
-            cure = "Name one with --text"
-            raise roles.lacking("no column of texts was found", cure, readings_for("text", candidates))
-        if not self._options.columns and (table.sheets[0].headless or is_prose(text)):
-            names = ["text" if name == text else f"column{n}" for n, name in enumerate(table.columns, 1)]
-            raise AmbiguousFileError(
-                f"{table.name} seems to have no header: its column of texts starts with {quoted(text)}.",
-                [
-                    Reading("If that is a text too", {"columns": table.sheets[0].headless or names}),
-                    Reading("If that is the column's name", {"text": text}),
-                ],
-            )
-        return text
+    def _choose(self, table: Table) -> Schema:
+        """Settle the two columns on the first chunk."""
+        proposal, present = Proposal(table, self._schema), set(map(fold, table.columns))
+        for role, name in self._likely.items():
+            there = fold(name) in present or {fold(part) for part in name.split(",")} <= present
+            if there and not getattr(proposal.schema, role) and not {"document", "text"} <= present:
+                proposal.take(role, proposal.find(name, role), "as in the votes")
+        ids = table.roles.get("document")
+        question = _find_text(proposal) or proposal.take_one(
+            "document",
+            ids or usual("document", proposal.free()),
+            "where the file keeps it" if ids else "by its name",
+        )
+        if question:
+            raise AmbiguousFileError(question.problem, question.readings)
+        if not proposal.schema.document:
+            proposal.take("document", list(proposal.schema.text), "the text, since there is no id column")
+        for role in ("text", "document"):
+            name = ",".join(getattr(proposal.schema, role))
+            self.notes.append(f"{role.capitalize()}: {quoted(name)} ({proposal.reasons[role]}).")
+        return proposal.schema
+
+
+def _find_text(proposal: Proposal) -> Question | None:
+    table, candidates = proposal.table, [*proposal.free(), *proposal.schema.document]
+    question = proposal.take_one("text", usual("text", candidates), "by its name")
+    if question or proposal.schema.text:
+        return question
+    if len(table.columns) == 1 and any(map(str.isalpha, "".join(table.text(table.columns[0])))):
+        proposal.take_one("text", candidates, "the only column")
+    if question := choose_text(proposal):
+        return question
+    if not proposal.schema.text:
+        problem = (
+            f"no column of texts was found among {listed(table.columns, limit=60)}. Name one with --text."
+        )
+        return proposal.ask(problem, readings_for("text", candidates))
+    text, header = proposal.schema.text[0], table.sources[0].header
+    if header and not proposal.given.columns and ((names := names_if_headless(proposal)) or is_prose(text)):
+        names = names or ["text" if one.strip() == text else f"column{n}" for n, one in enumerate(header, 1)]
+        return Question(
+            f"{table.name} seems to have no header: its column of texts starts with {quoted(text)}.",
+            [
+                Reading("If that is a text too", {"columns": names}),
+                Reading("If that is the column's name", {"text": text}),
+            ],
+        )
+    return None
+
+
+def _table_or_lines(text: IO[str], source: Source, schema: Schema, chunks: Chunks) -> Sheet:
+    """A text file, which may have a single column. Then nothing in it separates cells."""
+    head = list(islice(filter(str.strip, text), HEAD))
+    text.seek(0)
+    if not head:
+        return Sheet(source)
+    # A column's name does not follow a space, as a word in a sentence does.
+    names = [header_score(re.split(r"[,;\t|](?! )", line.strip()), schema) for line in head]
+    if schema.columns or schema.delimiter:
+        single = len(schema.columns) == 1
+    elif source.format == "txt":
+        headed = re.search(r"[,;\t|]", head[0]) and (names[0] or schema.named)
+        single = not (headed or all("\t" in line.strip("\n") for line in head[:2]))
+    else:
+        single = max(names) < 2 and not re.search(r"[,;\t|]", re.sub(r'"[^"]*"', "", head[0]))
+    if not single:
+        return delimited(text, source, schema, chunks)
+    if source.format == "txt":
+        return grid(
+            ([line.rstrip("\n")] for line in text), source, replace(schema, columns=("text",)), chunks
+        )
+    rows = parse_csv(text, source.name, quoting=csv.QUOTE_NONE if schema.no_quoting else csv.QUOTE_MINIMAL)
+    return grid(([",".join(row)] for row in rows), source, schema, chunks)
+
+
+def _chunks(items: Iterator[Any]) -> Iterable[list[Any]]:
+    """Lists of rows or of numbered records; or Parquet's batches, one at a time."""
+    chunk, size = [], 0
+    for item in items:
+        chunk.append(item)
+        size += _CHARACTERS if isinstance(item, pa.RecordBatch) else len(str(item))
+        if len(chunk) == _ROWS or size >= _CHARACTERS:
+            yield chunk
+            chunk, size = [], 0
+    if chunk:
+        yield chunk

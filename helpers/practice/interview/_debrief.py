@@ -41,7 +41,7 @@ _WHY_A_MODEL_MATTERS = (
 )
 
 
-def debrief(folder: str | Path, *, reuse: str | None = None) -> str:
+def debrief(folder: str | Path, *, reuse: str | None = None, encoding: str | None = None) -> str:
     """Mark the submission in an interview's folder, and return the debrief, which is saved there too.
 
     The same submission gets its recorded marks again, and another raises `AlreadyOpenedError`. A malformed
@@ -50,12 +50,13 @@ def debrief(folder: str | Path, *, reuse: str | None = None) -> str:
     Args:
         folder: The interview's folder, or one inside it.
         reuse: Why you want another submission marked. Every debrief from then on shows the reason.
+        encoding: That of the submission's files, if a spreadsheet did not save them as UTF-8.
     """
     path = find_interview(Path(folder).expanduser())
     interview = read_interview(path)
     record = SealedRecord(interview.labels.to_dict(), path / _RECORD)
     try:
-        submission = read_submission(path, interview.task)
+        submission = read_submission(path, interview.task, encoding)
     except ValueError as error:
         raise ValueError(f"{error}\nNothing was marked, so this does not count as an attempt.") from None
     examination = Examination(interview.task)

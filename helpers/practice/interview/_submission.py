@@ -62,13 +62,16 @@ def submit(
         _PREDICTIONS: _by_document(probabilities, task),
     }
     files = {name: pd.DataFrame(rows[name], columns=_COLUMNS[name]).to_csv(index=False) for name in rows}
-    _parse(files, task)  # A faulty solution must not replace a sound one.
+    with TemporaryDirectory() as draft:  # A faulty solution must not replace a sound one.
+        for name, text in files.items():
+            Path(draft, name).write_bytes(text.encode())
+        _read(Path(draft), task, None)
     (path / _FOLDER).mkdir(exist_ok=True)
     for name, text in files.items():
         write_atomically(path / _FOLDER / name, text.encode())
 
 
-def read_submission(folder: Path, task: Task) -> Submission:
+def read_submission(folder: Path, task: Task, encoding: str | None = None) -> Submission:
     """Return the solution in a folder, or raise a ValueError that says what to mend."""
     paths = [folder / _FOLDER / name for name in _COLUMNS]
     if missing := [path.name for path in paths if not path.is_file()]:
@@ -76,8 +79,9 @@ def read_submission(folder: Path, task: Task) -> Submission:
             f"{folder / _FOLDER} has no {', '.join(missing)}. Run the last cell of starter.ipynb, "
             "or write the files as brief.md describes them."
         )
-    # Ids and numbers are ASCII, so only a candidate's own notes can be in a spreadsheet's local encoding.
-    return _parse({path.name: path.read_text(encoding="utf-8-sig", errors="replace") for path in paths}, task)
+    for name in (path.name for path in paths if not path.stat().st_size):
+        raise ValueError(f"{name} is empty. It needs the columns {' and '.join(_COLUMNS[name])}.")
+    return _read(folder / _FOLDER, task, encoding)
 
 
 def _word(answer: object) -> str:
@@ -104,17 +108,8 @@ def _by_document(probabilities: ArrayLike | pd.Series, task: Task) -> list[tuple
     return list(zip(task.test["document"], values.tolist(), strict=True))
 
 
-def _parse(files: dict[str, str], task: Task) -> Submission:
-    with TemporaryDirectory() as draft:
-        for name, text in files.items():
-            if not text.strip():
-                raise ValueError(f"{name} is empty. It needs the columns {' and '.join(_COLUMNS[name])}.")
-            Path(draft, name).write_bytes(text.encode())
-        return _read(Path(draft), task)
-
-
-def _read(folder: Path, task: Task) -> Submission:
-    answers = _table(folder / _ANSWERS)
+def _read(folder: Path, task: Task, encoding: str | None) -> Submission:
+    answers = _table(folder / _ANSWERS, encoding)
     asked = answers["question"].str.lower().str.replace(r"[\s-]+", "_", regex=True)
     questions = ["estimate", "threshold", *task.asked]
     _require_known(asked, questions, f"Use one of {', '.join(questions)}.")
@@ -126,17 +121,17 @@ def _read(folder: Path, task: Task) -> Submission:
     )
     return Submission(
         _findings(given, task),
-        _split(_table(folder / _SPLIT), task),
+        _split(_table(folder / _SPLIT, encoding), task),
         estimate,
         threshold,
-        read_predictions(folder / _PREDICTIONS, task.test["document"]),
+        read_predictions(folder / _PREDICTIONS, task.test["document"], encoding=encoding),
     )
 
 
-def _table(path: Path) -> pd.DataFrame:
+def _table(path: Path, encoding: str | None) -> pd.DataFrame:
     """Return the file's two columns, without the rows that hold only the candidate's notes."""
     columns = _COLUMNS[path.name]
-    table = read_plain_table(path, expect=columns)
+    table = read_plain_table(path, expect=columns, encoding=encoding)
     if not set(columns) <= set(table.columns):
         raise ValueError(f"{path.name} must have the columns {' and '.join(columns)} in its first row.")
     return table.loc[(table[columns] != "").any(axis="columns"), columns]

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from helpers import krippendorff_alpha
-from helpers.data.reading import read_votes, read_votes_with_account
+from helpers.data.reading import is_queue, read_votes, read_votes_with_account
 from helpers.data.review_sheet import COLUMNS, review_key
 from helpers.data.tables import write_table
 
@@ -64,7 +64,9 @@ def test_a_spreadsheet_may_change_ids_separator_encoding_and_order(original, tmp
     saved = sheet(["non-sarcastic", "", "sarcastic"], document=["7", "7", "02-Jan"]).assign(notes="hm")[::-1]
     saved = saved.rename(columns={"review_key": "Review Key"})
     saved.to_csv(tmp_path / "r.csv", sep=";", encoding="cp1252", index=False)
-    votes = read_votes([original(), tmp_path / "r.csv"])
+    with pytest.raises(ValueError, match=r"--encoding r\.csv=cp1252"):
+        read_votes([original(), tmp_path / "r.csv"])
+    votes = read_votes([original(), tmp_path / "r.csv"], encoding="r.csv=cp1252")
     assert added(votes) == [["1-2", "reviewer", 1], ["007", "reviewer", 0]]
 
 
@@ -122,6 +124,19 @@ def test_an_answer_on_a_removed_or_edited_text_is_passed_over_and_listed(origina
     assert "2 whose text is gone or edited: review.csv, row 2, review.csv, row 3" in account.notes[-1]
 
 
+@pytest.mark.parametrize("encoding", ["utf-16", "cp1252"])
+def test_a_queue_in_another_encoding_is_known_and_read(original, tmp_path, encoding):
+    sheet(["sarcastic", "", ""], reviewer="Zoë").to_csv(tmp_path / "r.csv", encoding=encoding, index=False)
+    assert (is_queue(tmp_path / "r.csv"), is_queue(original())) == (True, False)
+    votes = read_votes([original(), tmp_path / "r.csv"], encoding={"r.csv": encoding})
+    assert added(votes) == [["007", "Zoë", 1]]
+
+
+def test_a_reviewer_spelt_like_an_annotator_is_pointed_out(original, queue):
+    account = read_votes_with_account([original(), queue(["sarcastic", "", ""], reviewer="A1.")])[1]
+    assert account.guesses == ["These count as different annotators, though spelt alike: 'A1', 'A1.'."]
+
+
 def test_two_copies_need_two_names(original, queue):
     typed = ["sarcastic", "", ""]
     with pytest.raises(ValueError, match="type their name under 'reviewer'"):
@@ -137,7 +152,6 @@ def test_two_copies_need_two_names(original, queue):
         ("sarcastic", {"review_key": review_key("007", "another text")}, "had another text"),
         ("sarcastic", {"document": "9", "review_key": review_key("9", "")}, "'9' is not among the votes"),
         ("sarcastic", {"review_key": "r2-" + "a" * 14}, "upgrade"),
-        ("sarcastic", {"reviewer": "Jos\ufffd"}, "CSV UTF-8"),
     ],
 )
 def test_what_cannot_be_placed_is_refused(original, queue, typed, changes, message):

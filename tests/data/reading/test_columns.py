@@ -94,7 +94,7 @@ def test_repeats(write, triples, rule, label):
         ("id,rater,spam,toxic\nx,ann,1,0\n", {}, "'spam', 'toxic'. Name one with --label"),
         ("id,tweet,post,A1,A2\nx,a,b,1,0\n", {}, "'tweet', 'post'. Name one with --text"),
         ("id,A1,A2,R1,R2\nx,1,0,1,1\n", {}, "'A1', 'A2' or 'R1', 'R2'. Pass --annotators"),
-        ("id,who,label\nx,ann,1\n", {}, "no annotator column.*'id', 'who', 'label'.*--annotator"),
+        ("id,who,label\nx,ann,1\n", {}, "(?s)no annotator column.*--annotator.*who: 'ann'"),
         ("id,A1,A2\nx,1,0\n", {"annotators": "A1,A3"}, "no column 'A3'.*'A1', 'A2'"),
         ("id,A1,A2\nx,1,0\n", {"annotators": "A1,a1"}, "'A1' was given two roles"),
     ],

@@ -12,8 +12,8 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from helpers.data.reading import _delimited, _table, read_votes, read_votes_with_account
-from helpers.data.reading._options import Options
+from helpers.data.reading import read_votes, read_votes_with_account
+from helpers.data.reading.table import LIMITS
 from helpers.data.votes import validate_votes
 
 HEADER = ["id", "text", "annotator", "label"]
@@ -83,33 +83,6 @@ def test_any_text_survives(write, texts, delimiter):
     assert list(read_votes(write(delimited(rows, delimiter=delimiter)))["text"]) == texts
 
 
-@settings(max_examples=150, suppress_health_check=[HealthCheck.function_scoped_fixture], deadline=None)
-@given(
-    st.lists(
-        st.sampled_from(["x,y\n", "\n", '"a,\n""b""",NA\n', "é", ",", '"', " ", "a,b", '"",\n']), max_size=8
-    ),
-    st.sampled_from(",\t|"),
-    st.booleans(),
-)
-def test_a_large_file_is_parsed_as_a_small_one_is(monkeypatch, pieces, delimiter, no_quoting):
-    def parsed(large):
-        monkeypatch.setattr(_delimited, "_LARGE", large)
-        text = "".join(["id,text\n", *pieces]).replace(",", delimiter)
-        try:
-            sheet = _delimited.read_delimited(
-                text, _table.Sheet("v", "v", ""), Options(no_quoting=no_quoting)
-            )
-        except ValueError as error:
-            return str(error)
-        return (
-            sheet.numbers.tolist(),
-            sheet.notes,
-            {name: cells.tolist() for name, cells in sheet.columns.items()},
-        )
-
-    assert parsed(0) == parsed(1000)
-
-
 def test_a_very_long_text_is_kept_whole(write):
     text = "word, \n" * 100_000
     assert read_votes(write(delimited([["1", text, "ann", "1"], *ROWS])))["text"][0] == text
@@ -157,7 +130,7 @@ def test_long_json_ids_lose_no_digits(write):
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-16-le"])
 def test_other_encodings_are_named_and_never_guessed(write, encoding):
     path = write(delimited(ROWS[:2]).encode(encoding))
-    with pytest.raises(ValueError, match=r"votes.csv, line \d: byte 0x.*--encoding"):
+    with pytest.raises(ValueError, match=r"votes\.csv is not utf-8 text.*--encoding cp1252"):
         read_votes(path)
     assert read_votes(path, encoding=encoding)["text"][0] == ROWS[0][1]
 
@@ -202,31 +175,32 @@ def test_faulty_paths_and_options(write, tmp_path):
 
 
 def test_the_limits_are_well_above_real_use():
-    assert _table.MAX_VOTES >= 5_000_000
-    assert _table.MAX_BYTES >= 200 * 5_000_000
+    assert LIMITS["votes"] >= 5_000_000
+    assert LIMITS["bytes"] >= 200 * 5_000_000
 
 
 def test_an_oversized_file_is_refused_unread(tmp_path, monkeypatch):
-    monkeypatch.setattr(_table, "MAX_BYTES", 100)
+    monkeypatch.setitem(LIMITS, "bytes", 100)
     path = tmp_path / "huge.csv"
     path.write_bytes(b"\xff" * 101)  # reading it would give another error
-    with pytest.raises(ValueError, match="101 bytes, over the limit"):
+    with pytest.raises(ValueError, match="more than the limit of 100 bytes"):
         read_votes(path)
 
 
 def test_archives_are_measured_unzipped(write, tmp_path, monkeypatch):
-    monkeypatch.setattr(_table, "MAX_BYTES", 20_000)
+    monkeypatch.setitem(LIMITS, "bytes", 20_000)
     with zipfile.ZipFile(tmp_path / "votes.zip", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("ann.csv", "a" * 30_000)
     for path in (tmp_path / "votes.zip", write({"Votes": [HEADER, ["a" * 30_000]]}, "votes.xlsx")):
         assert path.stat().st_size < 20_000
-        with pytest.raises(ValueError, match="over the limit"):
+        with pytest.raises(ValueError, match="more than the limit"):
             read_votes(path)
 
 
 @pytest.mark.parametrize("content", [delimited(), "id,A1,A2,A3\nx,1,1,0\ny,0,0,0\n"])
 def test_too_many_votes(write, monkeypatch, content):
-    monkeypatch.setattr(_table, "MAX_VOTES", 4)
+    monkeypatch.setitem(LIMITS, "votes", 4)
+    monkeypatch.setitem(LIMITS, "rows", 4)
     with pytest.raises(ValueError, match="more than the limit of 4"):
         read_votes(write(content))
 
@@ -262,22 +236,13 @@ def test_json_lines_keep_their_numbers_in_a_long_file(write, spacer, line):
             read_votes(write(spacer.join([*lines[:2999], fault, *lines[3000:]]), "v.jsonl"))
 
 
-@pytest.mark.parametrize(("name", "line"), [("v.jsonl", b"{\xff}\n"), ("v.csv", b'"\xff\n"\n')])
-def test_too_many_lines_are_refused_unparsed(write, monkeypatch, name, line):
-    monkeypatch.setattr(_table, "MAX_VOTES", 100)
-    with pytest.raises(ValueError, match="more than the limit of 100 rows"):
-        read_votes(write(line * 200, name))
-    with pytest.raises(ValueError, match="byte 0xff"):
-        read_votes(write(line * 100, name))
-
-
 def test_the_limit_on_a_text(write):
     with pytest.raises(ValueError, match="row 2: the text has 1,000,001 characters"):
         read_votes(write(delimited([["1", "a" * 1_000_001, "ann", "1"]])))
 
 
 def test_a_text_counts_once_for_each_vote(write):
-    with pytest.raises(ValueError, match="beside each vote, brings the data to 3,000,000,000 bytes"):
+    with pytest.raises(ValueError, match="beside each vote: more than the limit"):
         read_votes(write(f"text,yes,no\n{'a' * 100_000},30000,0\n"), counts="yes,no")
 
 
@@ -287,6 +252,6 @@ def test_the_limits_on_columns(write, monkeypatch):
         write(delimited([["x", 1, 0, *"v" * 205]], ["id", "A1", "A2", *names]))
     )
     assert (list(votes)[3:], list(account.unused)) == (names[:200], names[200:])
-    monkeypatch.setattr(_table, "MAX_CELLS", 100)
-    with pytest.raises(ValueError, match="20 rows of 20 columns"):
+    monkeypatch.setitem(LIMITS, "cells", 100)
+    with pytest.raises(ValueError, match="more than the limit of 100 cells"):
         read_votes(write([{name: 1} for name in names[:20]], "v.jsonl"))

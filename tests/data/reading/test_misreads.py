@@ -129,16 +129,17 @@ def test_a_majority_or_a_mean_is_no_metadata(save):
 def test_a_flag_is_not_taken_for_the_label(save, choices, flagged):
     table = by_vote(simulated(), "call").replace({0: "ham", 1: "spam"}).assign(flagged=flagged)
     options = choices(save(table))[1]
-    assert [one["label"] for one in options] == ["call", "flagged"]
+    assert [one["label"] for one in options] == ["call", "call", "flagged"]
     assert read_votes_with_account(save(table), positive="spam")[1].columns["label"] == ["call"]
 
 
-def test_a_team_or_a_confidence_is_no_rival_to_the_label(save):
+def test_a_team_is_no_rival_to_the_label_but_a_confidence_is(save, choices):
     table = by_vote(simulated(), "toxic").assign(
         team=lambda votes: np.where(votes["annotator"] == "Cy", "east", "west")
     )
-    table["sure"] = np.random.default_rng(0).integers(1, 6, len(table))
     assert "--label toxic" in read_votes_with_account(save(table))[1].guesses[0]
+    table["sure"] = np.random.default_rng(0).integers(1, 6, len(table))
+    assert choices(save(table))[1][0] == {"label": "toxic"}
 
 
 def test_the_gold_label_is_not_taken_for_the_votes(save, choices):

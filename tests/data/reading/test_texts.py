@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from helpers.data.reading import AmbiguousFileError, _pieces
+from helpers.data.reading import AmbiguousFileError, texts
 from helpers.data.reading.texts import TextFile
 from helpers.data.tables import write_table
 
@@ -17,8 +17,8 @@ TABLE = pd.DataFrame({"document": IDS, "text": TEXTS})
 
 @pytest.fixture(autouse=True)
 def _small_pieces(monkeypatch, tmp_path):
-    monkeypatch.setattr(_pieces, "_ROWS", 2)
-    monkeypatch.setattr(_pieces, "_PARQUET_ROWS", 2)
+    monkeypatch.setattr(texts, "_ROWS", 2)
+    monkeypatch.setattr("helpers.data.reading.load._PARQUET_ROWS", 2)
     monkeypatch.chdir(tmp_path)
 
 
@@ -34,7 +34,7 @@ def test_ids_and_texts_come_back_as_they_were_written(ending):
     file = TextFile(f"new.{ending}")
     pieces = [(piece, file.done) for piece in file]
     assert list(pd.concat([piece for piece, _ in pieces]).items()) == list(zip(IDS, TEXTS, strict=True))
-    assert len(pieces) == (1 if ending == "xlsx" else 4)
+    assert len(pieces) == 4
     assert pieces[-1][1] == 1
 
 
@@ -59,6 +59,14 @@ def test_a_txt_file_has_a_text_on_each_line(header):
 
 def test_a_txt_file_with_a_header_is_a_table():
     assert read("new.txt", 'id\ttext\n1\t"so\n2\tso"\n') == [("1", '"so'), ("2", 'so"')]
+
+
+def test_a_txt_file_with_tabs_is_a_table_whatever_its_header():
+    content = "Nr\tBeitrag\n1\tThis is the first text\n2\tAnd this is the second\n"
+    assert [text for _, text in read("new.txt", content)] == [
+        "This is the first text",
+        "And this is the second",
+    ]
 
 
 @pytest.mark.parametrize("row", ["This one is already a text\n", "1,This one is already a text\n"])
@@ -103,8 +111,8 @@ def test_a_blank_text_keeps_its_row_and_is_noted(tmp_path):
         ("new.csv", "id,score\n1,2\n", "no column of texts"),
         ("new.csv", "id,text\n1,a\n2,b\n3,c\n,d\n", "row 5: 'id' is blank"),
         ("new.csv", "id,text\n1,a\n2,b\n3,c\n4,d,e\n", "row 5: 3 cells"),
-        ("new.csv", b"id,text\n" + b"1,a\n" * 3000 + b"2,caf\xe9\n", "line 3002: byte 0xe9"),
-        ("new.txt", "a\nb".encode("utf-16-le"), "line 1: byte 0x00"),
+        ("new.csv", b"id,text\n" + b"1,a\n" * 3000 + b"2,caf\xe9\n", "new.csv is not utf-8 text.*--encoding"),
+        ("new.txt", "a\nb".encode("utf-16"), "new.txt is not utf-8 text"),
         ("new.jsonl", '{"text": "a"}\n' * 4 + '{"text": \n', "line 5: not valid JSON"),
         ("new.parquet", "PAR1", "not a readable Parquet"),
         ("absent.csv", None, "Cannot open"),

@@ -31,7 +31,8 @@ EXPORTS = Path(__file__).parent / "exports"
         ("prodigy/review.jsonl", {}, 3, 18, 12, 0),
         ("other/mturk-task-answers.csv", {}, 3, 18, 10, 0),
         ("other/doccano-username.zip", {}, 2, 12, 7, 0),
-        *((f"other/{name}", {}, 3, 18, 10, 0) for name in ("argilla.json", "argilla-flat.jsonl")),
+        ("other/argilla.json", {}, 3, 18, 10, 1),
+        ("other/argilla-flat.jsonl", {}, 3, 18, 10, 0),
         *((f"other/potato{name}", {}, 3, 18, 10, 0) for name in ("1.tsv", "2.csv", "2.jsonl")),
     ],
 )

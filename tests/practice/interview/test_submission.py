@@ -7,8 +7,8 @@ from helpers.practice.interview._folder import read_task
 from helpers.practice.interview._submission import read_submission
 
 
-def read(folder):
-    return read_submission(folder, read_task(folder))
+def read(folder, encoding=None):
+    return read_submission(folder, read_task(folder), encoding)
 
 
 def solution(folder, **changes):
@@ -101,7 +101,7 @@ def test_files_saved_by_a_spreadsheet_read_the_same(folder, separator, encoding)
         table = table.replace(r"\.", ",", regex=True).assign(notes="déjà vu")
         text = table.to_csv(sep=separator, index=False, lineterminator="\r\n") + separator * 2 + "\r\n"
         path.write_bytes(text.encode(encoding))
-    after = read(folder)
+    after = read(folder, encoding)
     assert (after.findings, after.estimate, after.threshold) == (before.findings, before.estimate, 0.5)
     assert sorted(after.split.to_numpy().tolist()) == sorted(before.split.to_numpy().tolist())
     assert after.probabilities.equals(before.probabilities)
