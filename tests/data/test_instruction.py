@@ -7,7 +7,7 @@ from nbformat.v4 import new_code_cell, new_notebook
 OFFLINE = """
 import sys, pooch, helpers
 
-def retrieve(*arguments, **options):
+def fetch(*arguments, **options):
     raise ConnectionError
 
 class WithoutTorch:
@@ -15,7 +15,7 @@ class WithoutTorch:
         if name == "torch":
             raise ModuleNotFoundError(name=name)
 
-pooch.retrieve = retrieve
+pooch.Pooch.fetch = fetch
 sys.meta_path.insert(0, WithoutTorch)
 """
 NEEDS = {
