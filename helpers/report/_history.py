@@ -11,7 +11,7 @@ from ..data.wording import counted, listed
 from ..labels.agreement import krippendorff_alpha, raw_agreement
 from ..leakage.splits import PARTS, group_times
 from ._batches import batch_findings, weak_batches
-from ._dealing import Dealt
+from ._dealt import Dealt
 from ._finding import Finding, Report, graded
 from ._findings import ranked
 from ._findings.leakage import leaks

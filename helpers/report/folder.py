@@ -18,7 +18,8 @@ from ..data.reading.account import Account
 from ..data.storage import digest
 from ..evaluation.record import FinalResult
 from ._content import report_content
-from ._dealing import Request, choose_split, columns, without_published
+from ._dealing import choose_split, without_published
+from ._dealt import Request, columns
 from ._final import with_final
 from ._history import add_history, later_than_held_out
 from ._known_leaks import refuse_known_leak
