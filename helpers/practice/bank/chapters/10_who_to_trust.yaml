@@ -81,7 +81,7 @@ questions:
           wide = table.pivot(index="document", columns="annotator", values="label")
           shows(len(wide), wide["A"].sum(), own, others, others - 0.3, own - others, (wide["B"] == 0).sum())
       shows(wide["A"][wide["B"] == 0].sum(), own - helpers.soft_targets(leaning).mean())
-      assert (helpers.hard_targets(leaning[leaning.annotator != "C"])[wide["A"] == 1] == 1).all()
+      assert (helpers.hard_targets(leaning[leaning.annotator != "C"], ties="positive")[wide["A"] == 1] == 1).all()
 
   - id: own-vote-in-the-majority
     title: Everyone looks reliable
