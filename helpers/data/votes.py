@@ -18,7 +18,6 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from ._numbering import factorize
 from .arrays import Floats, Ints
 from .wording import listed
 
@@ -112,7 +111,7 @@ class EncodedVotes:
         numeric = pd.api.types.is_numeric_dtype(self.classes)
         return np.asarray(self.classes if numeric else range(len(self.classes)), dtype=np.float64)
 
-    def ballots(self) -> sparse.csr_array:
+    def one_hot(self) -> sparse.csr_array:
         """Return a row per document and K columns per annotator, with a 1 for the class that they chose."""
         cells = (self.document_codes, len(self.classes) * self.annotator_codes + self.labels)
         shape = (len(self.documents), len(self.classes) * len(self.annotators))
@@ -122,6 +121,12 @@ class EncodedVotes:
         """Return each document's number of votes n and number of positive votes k. Two classes only."""
         self.require_two_classes("This")
         return self.counts.sum(axis=1), self.counts[:, 1].copy()
+
+    def by_document(self, shares: Floats, name: str) -> pd.Series | pd.DataFrame:
+        """Return shares (N, K) as users get them: a column per class, or for two classes the positive one."""
+        if self.binary:
+            return pd.Series(shares[:, 1], self.documents, name=name)
+        return pd.DataFrame(shares, self.documents, self.classes)
 
     def decode(self, codes: Ints) -> Ints | pd.Categorical:
         """Return positions in `classes` as labels of the table's own type."""
@@ -306,7 +311,7 @@ def _require_columns(table: pd.DataFrame, columns: Sequence[str]) -> None:
 
 
 def _number_ids(votes: pd.DataFrame, column: str) -> tuple[Ints, pd.Index]:
-    codes, ids = factorize(votes[column])
+    codes, ids = pd.factorize(votes[column])
     if codes.min() < 0:
         raise ValueError(f"Row {votes.index[codes.argmin()]} has no {column}. Fill it in or drop the row.")
     if isinstance(ids, pd.CategoricalIndex):

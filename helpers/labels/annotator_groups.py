@@ -14,14 +14,14 @@ from ..data.arrays import Floats, Ints, as_count, undefined
 from ..data.votes import EncodedVotes, Votes, encode_votes
 from .agreement import krippendorff_alpha, raw_agreement
 
-FEWEST_PEOPLE = 5
+MIN_PEOPLE = 5
 """A figure that rests on fewer people of a group than this would say too much about each of them."""
 
-_MOST_GROUPS = 8
+_MAX_GROUPS = 8
 _HALF_WEIGHT = 20  # With this many votes, an annotator's lean counts half as much as one known exactly.
 
 
-class TooFewGroupsError(ValueError):
+class GroupsTooSmallError(ValueError):
     """There are not two groups that can be compared and stay anonymous."""
 
 
@@ -57,7 +57,7 @@ class GroupComparison:
 
 
 def compare_groups(
-    votes: Votes, by: pd.Series, *, fewest: int = FEWEST_PEOPLE, permutations: int = 2000, seed: int = 0
+    votes: Votes, by: pd.Series, *, fewest: int = MIN_PEOPLE, permutations: int = 2000, seed: int = 0
 ) -> GroupComparison:
     """Compare groups of annotators on the documents that they share.
 
@@ -75,7 +75,7 @@ def compare_groups(
         seed: Chooses the shuffles.
 
     Raises:
-        TooFewGroupsError: A `ValueError`, if that leaves under two groups.
+        GroupsTooSmallError: A `ValueError`, if that leaves under two groups.
     """
     encoded = encode_votes(votes).planned()
     encoded.require_annotators("Comparing groups of annotators")
@@ -87,7 +87,7 @@ def compare_groups(
     codes, groups = pd.factorize(names, sort=True)
     shared = _shared(encoded, codes)
     if len(groups) < 2 or not len(shared.labels):
-        raise TooFewGroupsError(
+        raise GroupsTooSmallError(
             f"A comparison needs two groups of {fewest} or more annotators who labelled some of the same "
             "documents, and these votes do not have that. Smaller groups would not be anonymous. Merge "
             "them, as ages into bands, or give the groups a common batch."
@@ -190,7 +190,7 @@ def _group_names(by: pd.Series, annotators: pd.Index) -> pd.Series:
 
 def _pooled(names: pd.Series, fewest: int) -> tuple[pd.Series, str | None]:
     sizes = names.value_counts().sort_index().sort_values(ascending=False, kind="stable")
-    shown = sizes.index[sizes >= fewest][:_MOST_GROUPS]
+    shown = sizes.index[sizes >= fewest][:_MAX_GROUPS]
     if not (hidden := names.notna() & ~names.isin(shown)).any():
         return names, None
     pool = "all others"

@@ -40,7 +40,7 @@ def class_shares(votes: Votes) -> pd.DataFrame:
     """Return the share of each annotator's votes (rows) that went to each class (columns)."""
     encoded = encode_votes(votes).planned()
     encoded.require_annotators("A table of annotators")
-    counts = encoded.ballots().sum(axis=0).reshape(len(encoded.annotators), -1)
+    counts = encoded.one_hot().sum(axis=0).reshape(len(encoded.annotators), -1)
     return pd.DataFrame(counts / counts.sum(axis=1, keepdims=True), encoded.annotators, encoded.classes)
 
 

@@ -15,11 +15,12 @@ from scipy.special import softmax
 from ..data.arrays import Floats, Ints, as_count
 from ..data.votes import EncodedVotes, Votes, encode_votes
 from ..data.wording import counted
-from .agreement import alpha_interval, alpha_level, krippendorff_alpha
+from .alpha import alpha_level, krippendorff_alpha
+from .alpha_bootstrap import alpha_interval
 from .targets import hard_targets
 
 _DEPTHS = (1, 2, 3, 5, 7, 9, 15, 25)
-_FEWEST_DOCUMENTS, _FEWEST_DISPUTES, _MOST_DOCUMENTS = 30, 5, 5000
+_MIN_DOCUMENTS, _MIN_DISPUTES, _MAX_DOCUMENTS = 30, 5, 5000
 _CANDIDATES, _ROUNDS, _RESAMPLES, _PANELS, _SIMULATED = 600, 50, 200, 200, 4000
 
 
@@ -85,11 +86,11 @@ def plan_budget(votes: Votes, budget: int) -> Plan:
     pilot needs 30 documents with two votes or more, and 5 of them disputed. The table stops short of twice
     the votes that a typical one has. The same votes always give the same forecast.
     """
-    budget = as_count(budget, "budget", least=_FEWEST_DOCUMENTS)
+    budget = as_count(budget, "budget", least=_MIN_DOCUMENTS)
     pilot, rng = encode_votes(votes).planned(), np.random.default_rng(0)
     counts = _usable_counts(pilot, rng)
     typical = int(np.median(counts.sum(axis=1)))
-    depths = [n for n in _DEPTHS if n <= min(_reach(typical), budget // _FEWEST_DOCUMENTS)]
+    depths = [n for n in _DEPTHS if n <= min(_reach(typical), budget // _MIN_DOCUMENTS)]
 
     kinds, frequency = np.unique(counts, axis=0, return_counts=True)
     # The first row is the pilot itself, and the others are resamples of its documents.
@@ -129,17 +130,17 @@ def _reach(typical: int) -> int:
 def _usable_counts(pilot: EncodedVotes, rng: np.random.Generator) -> Ints:
     """Return the counts of the documents that can show disagreement, or say why they are too few."""
     counts = pilot.counts[pilot.counts.sum(axis=1) > 1]
-    if len(counts) < _FEWEST_DOCUMENTS:
+    if len(counts) < _MIN_DOCUMENTS:
         raise ValueError(
             f"The pilot has {counted(len(counts), 'document')} with two votes or more, and a forecast needs "
-            f"{_FEWEST_DOCUMENTS}. Have 100 documents, drawn at random, labelled by three people each."
+            f"{_MIN_DOCUMENTS}. Have 100 documents, drawn at random, labelled by three people each."
         )
-    if len(counts) > _MOST_DOCUMENTS:
-        counts = rng.choice(counts, _MOST_DOCUMENTS, replace=False)
-    if (disputed := np.count_nonzero(_pairs_differing(counts))) < _FEWEST_DISPUTES:
+    if len(counts) > _MAX_DOCUMENTS:
+        counts = rng.choice(counts, _MAX_DOCUMENTS, replace=False)
+    if (disputed := np.count_nonzero(_pairs_differing(counts))) < _MIN_DISPUTES:
         raise ValueError(
             f"The votes differ on {disputed} of {len(counts):,} documents, and a forecast needs "
-            f"{_FEWEST_DISPUTES} disputes to learn from. The task may be easy, or a class rare, or the "
+            f"{_MIN_DISPUTES} disputes to learn from. The task may be easy, or a class rare, or the "
             "annotators may have seen each other's votes. Label more documents, independently."
         )
     return np.asarray(counts)
@@ -215,7 +216,7 @@ def _limits(pilot: EncodedVotes, typical: int, deepest: int, budget: int) -> tup
             f"No forecast for {deeper[0]} votes or more: a pilot with {typical} cannot see that far."
             if deeper[0] > _reach(typical)
             else f"No forecast for {deeper[0]} votes or more: {budget:,} votes would cover fewer than "
-            f"{_FEWEST_DOCUMENTS} documents."
+            f"{_MIN_DOCUMENTS} documents."
         )
     limits += [
         "It assumes that the pilot's documents were drawn at random from yours, that none got more votes "

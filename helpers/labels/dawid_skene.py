@@ -1,4 +1,11 @@
-"""Dawid and Skene's model: infer each document's class and each annotator's error rates together."""
+"""Dawid and Skene's model: infer each document's class and each annotator's error rates together.
+
+With N documents, A annotators and K classes:
+
+- `one_hot`, shape (N, A·K), is sparse, with a 1 where an annotator gave a document that vote.
+- `posterior`, shape (N, K), is the probability of each true class for each document.
+- `rates`, shape (A, K, K), is the chance that an annotator gives a vote (rows) to a true class (columns).
+"""
 
 from collections.abc import Hashable
 from dataclasses import dataclass, field
@@ -7,14 +14,30 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from scipy.special import expit, logit
+from scipy.special import softmax
 
 from ..data.arrays import Floats, as_count
 from ..data.votes import EncodedVotes, Votes, encode_votes
 
 # Keeps logarithms finite when an annotator has never made some kind of error.
 _FLOOR = 1e-10
-_LEAST_EVIDENCE = 1e-3
+_MIN_EVIDENCE = 1e-3
+
+
+def e_step(one_hot: sparse.csr_array, prevalence: Floats, rates: Floats) -> Floats:
+    """Return the posterior by Bayes' rule: a class's prevalence times the chance of each vote, normalised."""
+    log_likelihood = one_hot @ np.log(rates).reshape(-1, len(prevalence))
+    with np.errstate(divide="ignore"):  # A class that nobody chose has prevalence 0.
+        # Column-major order makes sums over a few classes several times faster.
+        return np.asarray(softmax(np.add(np.log(prevalence), log_likelihood, order="F"), axis=1))
+
+
+def m_step(one_hot: sparse.csr_array, posterior: Floats, pseudo_counts: Floats) -> tuple[Floats, Floats]:
+    """Return the prevalence and the rates, counting a document towards each class by its posterior."""
+    classes = posterior.shape[1]
+    counts = (one_hot.T @ posterior).reshape(-1, classes, classes)
+    counts = np.maximum(counts + pseudo_counts[:, None], _FLOOR)
+    return posterior.mean(axis=0), counts / counts.sum(axis=1, keepdims=True)
 
 
 @dataclass(frozen=True)
@@ -39,7 +62,7 @@ class DawidSkene:
     prevalence: float | pd.Series
     iterations: int
     converged: bool
-    rates: Floats = field(default_factory=lambda: np.empty((0, 2, 2)), repr=False)
+    rates: Floats = field(repr=False)
 
     @cached_property
     def confusions(self) -> dict[Hashable, pd.DataFrame]:
@@ -47,7 +70,7 @@ class DawidSkene:
         classes = self.posterior.columns if self.posterior.ndim == 2 else pd.Index([0, 1])
         truth, vote = classes.rename("class"), classes.rename("vote")
         matrices = (pd.DataFrame(matrix, truth, vote) for matrix in self.rates)
-        return dict(zip(self.annotators.index, matrices, strict=False))
+        return dict(zip(self.annotators.index, matrices, strict=True))
 
 
 def dawid_skene(
@@ -64,8 +87,8 @@ def dawid_skene(
         votes: A vote table that says who voted.
         max_iter: The most rounds to run.
         tol: Stop when no posterior moves by this much. With 0, every round is run.
-        smoothing: Imaginary votes added to each of an annotator's K × K counts (true class by label).
-            With 0, an annotator with few votes can look infallible. More pulls every rate towards 1/K.
+        smoothing: Pseudo-counts added to each of an annotator's K × K counts (true class by label).
+            With 0, an annotator with few votes can look infallible. More moves every rate towards 1/K.
     """
     as_count(max_iter, "max_iter")
     for name, value in (("tol", tol), ("smoothing", smoothing)):
@@ -73,70 +96,39 @@ def dawid_skene(
             raise ValueError(f"{name} is {value!r}. Use 0 or a positive number.")
     encoded = encode_votes(votes)
     encoded.require_annotators("Dawid–Skene")
-    ballots, chosen = encoded.ballots(), encoded.counts.any(axis=0) | encoded.binary
-    imaginary = np.where(chosen, float(smoothing), 0.0)
-    shares = encoded.counts / encoded.counts.sum(axis=1, keepdims=True)
+    # A vote that nobody gave gets none, unless that would leave only one of two.
+    one_hot, pseudo_counts = encoded.one_hot(), smoothing * (encoded.counts.any(axis=0) | encoded.binary)
 
-    posterior, one_round = (shares[:, 1], _two_class_round) if encoded.binary else (shares, _round)
+    posterior = encoded.counts / encoded.counts.sum(axis=1, keepdims=True)
     iterations, converged = 0, False
     while iterations < max_iter and not converged:
-        previous, posterior = posterior, one_round(ballots, posterior, imaginary)
+        prevalence, rates = m_step(one_hot, posterior, pseudo_counts)
+        previous, posterior = posterior, e_step(one_hot, prevalence, rates)
         iterations, converged = iterations + 1, bool(tol and np.abs(posterior - previous).max() < tol)
 
-    membership = np.column_stack([1 - posterior, posterior]) if encoded.binary else posterior
-    table, rates = _describe_annotators(encoded, ballots, membership, imaginary)
-    if encoded.binary:
-        positive = pd.Series(posterior, index=encoded.documents, name="posterior")
-        return DawidSkene(positive, table, float(posterior.mean()), iterations, converged, rates)
-    by_class = pd.DataFrame(posterior, encoded.documents, encoded.classes)
-    return DawidSkene(by_class, table, by_class.mean().rename("prevalence"), iterations, converged, rates)
-
-
-def _round(ballots: sparse.csr_array, posterior: Floats, imaginary: Floats) -> Floats:
-    """Estimate the annotators from the posterior, shape (N, K), and then the posterior from them."""
-    evidence = np.log(_label_rates(_label_counts(ballots, posterior, len(imaginary)), imaginary))
-    # With a class to a row, each step below runs along the documents, which is several times faster.
-    scores = np.ascontiguousarray((ballots @ evidence.reshape(ballots.shape[1], -1)).T)
-    with np.errstate(divide="ignore"):
-        scores += np.log(posterior.mean(axis=0))[:, None]
-    scores -= scores.max(axis=0)
-    np.exp(scores, out=scores)
-    scores /= scores.sum(axis=0)
-    return scores.T
-
-
-def _two_class_round(ballots: sparse.csr_array, positive: Floats, imaginary: Floats) -> Floats:
-    """The same round on one log-odds a document, in under half the time."""
-    if_positive = _label_rates(_label_counts(ballots, positive, 2), imaginary)
-    if_negative = _label_rates(_label_counts(ballots, 1 - positive, 2), imaginary)
-    prior = logit(np.clip(positive.mean(), _FLOOR, 1 - _FLOOR))
-    return np.asarray(expit(prior + ballots @ np.log(if_positive / if_negative).ravel()))
-
-
-def _label_counts(ballots: sparse.csr_array, membership: Floats, labels: int) -> Floats:
-    """Count votes by annotator, label and true class, weighting each document by its `membership`."""
-    return np.asarray(ballots.T @ membership).reshape(ballots.shape[1] // labels, labels, -1)
-
-
-def _label_rates(counts: Floats, imaginary: Floats) -> Floats:
-    """Return how often each annotator gives each label to each true class."""
-    counts = np.maximum(counts + imaginary[:, None], _FLOOR)
-    return np.asarray(counts / counts.sum(axis=1, keepdims=True))
+    prevalence, rates = m_step(one_hot, posterior, pseudo_counts)
+    table, confusions = _describe_annotators(encoded, posterior, rates)
+    shares = (
+        float(prevalence[1]) if encoded.binary else pd.Series(prevalence, encoded.classes, name="prevalence")
+    )
+    return DawidSkene(
+        encoded.by_document(posterior, "posterior"), table, shares, iterations, converged, confusions
+    )
 
 
 def _describe_annotators(
-    encoded: EncodedVotes, ballots: sparse.csr_array, membership: Floats, imaginary: Floats
+    encoded: EncodedVotes, posterior: Floats, rates: Floats
 ) -> tuple[pd.DataFrame, Floats]:
-    size = len(encoded.classes)
-    counts = _label_counts(ballots, membership, size)
-    shared = _label_counts(ballots, encoded.counts.sum(axis=1) > 1, size).sum(axis=1) > 0
-    seen, rates = counts.sum(axis=1), _label_rates(counts, imaginary).transpose(0, 2, 1)
+    """Return `annotators` and `rates` as `DawidSkene` has them, with NaN where the votes say nothing."""
+    who, documents = encoded.annotator_codes, encoded.document_codes
+    seen = np.column_stack([np.bincount(who, of_class[documents]) for of_class in posterior.T])
+    compared = np.bincount(who, (encoded.counts.sum(axis=1) > 1)[documents]) > 0
+    known = compared[:, None] & (seen > _MIN_EVIDENCE)
     right = rates.diagonal(axis1=1, axis2=2)
-    known = shared & (seen > _LEAST_EVIDENCE)
-    table = pd.DataFrame({"votes": np.bincount(encoded.annotator_codes)}, index=encoded.annotators)
+    table = pd.DataFrame({"votes": np.bincount(who)}, index=encoded.annotators)
     if encoded.binary:
-        table["specificity"], table["sensitivity"] = np.where(known, right, np.nan).T
-        table = table[["votes", "sensitivity", "specificity"]]
+        specificity, sensitivity = np.where(known, right, np.nan).T
+        table = table.assign(sensitivity=sensitivity, specificity=specificity)
     else:
-        table["accuracy"] = np.where(shared[:, 0], np.average(right, axis=1, weights=seen), np.nan)
-    return table, np.where(known[:, :, None], rates, np.nan)
+        table["accuracy"] = np.where(compared, np.average(right, axis=1, weights=seen), np.nan)
+    return table, np.where(known[:, :, None], rates.transpose(0, 2, 1), np.nan)

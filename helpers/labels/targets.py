@@ -75,8 +75,18 @@ def leading_classes(encoded: EncodedVotes, rule: Rule | None = None) -> np.ndarr
         # An answer weighs a little more than a vote, and all of them together by less than one vote.
         counts = counts * (encoded.review_counts.sum(axis=1, keepdims=True) + 1) + encoded.review_counts
     if rule == "plurality" or (rule is None and not encoded.ordered):
-        return np.asarray(counts == counts.max(axis=1, keepdims=True))
+        return plurality_classes(counts)
     encoded.require_order("A median")
+    return median_classes(counts)
+
+
+def plurality_classes(counts: Ints) -> np.ndarray:
+    """Return, in shape (N, K), whether no class has more votes than this one."""
+    return np.asarray(counts == counts.max(axis=1, keepdims=True))
+
+
+def median_classes(counts: Ints) -> np.ndarray:
+    """Return, in shape (N, K), whether this class of a scale holds the middle vote, or one of the two."""
     up_to, total = counts.cumsum(axis=1), counts.sum(axis=1, keepdims=True)
     return np.asarray((counts > 0) & (2 * up_to >= total) & (2 * (up_to - counts) <= total))
 
@@ -167,10 +177,7 @@ def vote_variance(shares: ArrayLike) -> Floats:
 
 
 def _as_shares(encoded: EncodedVotes, counts: np.ndarray, name: str) -> pd.Series | pd.DataFrame:
-    totals = counts.sum(axis=1)
-    if encoded.binary:
-        return pd.Series(counts[:, 1] / totals, index=encoded.documents, name=name)
-    return pd.DataFrame(counts / totals[:, None], index=encoded.documents, columns=encoded.classes)
+    return encoded.by_document(counts / counts.sum(axis=1, keepdims=True), name)
 
 
 def _draws(documents: pd.Index) -> Ints:

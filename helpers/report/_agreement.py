@@ -7,7 +7,6 @@ import numpy as np
 
 from ..data.votes import EncodedVotes
 from ..labels.agreement import (
-    Level,
     alpha_interval,
     coincidence_matrix,
     fleiss_kappa,
@@ -15,6 +14,7 @@ from ..labels.agreement import (
     pairwise_agreement,
     raw_agreement,
 )
+from ..labels.alpha import Level
 from ..labels.annotators import vote_patterns
 from ._levels import agreement_level
 from ._study import Study

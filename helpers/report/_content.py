@@ -9,7 +9,7 @@ import pandas as pd
 from ..data.reading.account import Account
 from ..data.reviews import answers_in
 from ..data.wording import listed
-from ..labels.agreement import alpha_level
+from ..labels.alpha import alpha_level
 from ..leakage.splits import Split
 from ._agreement import agreement_section
 from ._annotators import annotators_section

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..labels.annotator_groups import FEWEST_PEOPLE, TooFewGroupsError, compare_groups
+from ..labels.annotator_groups import MIN_PEOPLE, GroupsTooSmallError, compare_groups
 from ._study import Study
 from ._thin import FEWEST_SHARED
 
@@ -14,16 +14,16 @@ _LEVEL = 0.05 / 2  # There are two tests.
 
 def groups_section(study: Study, groups: pd.Series) -> dict[str, Any]:
     """Each group's rates and agreement, and the two tests. A group too small to show is named nowhere."""
-    section = {"column": groups.name, "fewest": FEWEST_PEOPLE}
+    section = {"column": groups.name, "fewest": MIN_PEOPLE}
     try:
         found = compare_groups(study.encoded, groups)
-    except TooFewGroupsError as error:
+    except GroupsTooSmallError as error:
         return section | {"absent": str(error)}
     enough = (found.groups["documents"] >= FEWEST_SHARED) & found.rates.notna().all(axis="columns")
     if enough.sum() < 2:
         return section | {
             "absent": f"A comparison needs {FEWEST_SHARED} documents that two groups labelled, with "
-            f"{FEWEST_PEOPLE} people of each among their annotators. Give the groups a common batch."
+            f"{MIN_PEOPLE} people of each among their annotators. Give the groups a common batch."
         }
     rows = []
     for name, size in found.groups.iterrows():

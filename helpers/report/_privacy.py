@@ -9,7 +9,7 @@ import pandas as pd
 from ..data.storage import digest
 from ..data.tables import table_bytes
 from ..data.votes import REVIEW_COLUMNS, VOTE_COLUMNS
-from ..labels.annotator_groups import FEWEST_PEOPLE
+from ..labels.annotator_groups import MIN_PEOPLE
 from ._finding import Report
 from .audit import FEW_DOCUMENTS
 
@@ -35,7 +35,7 @@ def without_personal_facts(votes: pd.DataFrame, documents: pd.DataFrame) -> pd.D
             documents = documents.drop(columns=name)
             continue
         people = votes.groupby(name, observed=True)["annotator"].nunique()
-        if hidden := sorted(people.index[people < FEWEST_PEOPLE], key=lambda value: digest(str(value))):
+        if hidden := sorted(people.index[people < MIN_PEOPLE], key=lambda value: digest(str(value))):
             numbers = {value: f"(hidden value {number})" for number, value in enumerate(hidden, 1)}
             documents = documents.assign(**{name: documents[name].astype(object).replace(numbers)})
     return documents

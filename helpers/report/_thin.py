@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from ..data.wording import counted
 from ..evaluation.support import NEED_TWO_CLASSES
-from ..labels.agreement import MIN_COMPARED, too_few_for_alpha
+from ..labels.alpha_bootstrap import MIN_COMPARED, too_few_for_alpha
 from ..labels.small_samples import MIN_CASES
 
 FEWEST_SHARED = MIN_COMPARED

@@ -19,7 +19,8 @@ from helpers import krippendorff_alpha, load_cebab, load_vader, ppi_mean
 from helpers.data.votes import EncodedVotes, encode_votes
 from helpers.evaluation import intervals
 from helpers.evaluation.metrics import standard_scores
-from helpers.labels.agreement import _alpha, _coincidences, alpha_interval, alpha_level
+from helpers.labels.alpha import alpha_level
+from helpers.labels.alpha_bootstrap import alpha_interval, resampled_alphas
 
 POPULATION = 300_000
 
@@ -76,10 +77,8 @@ def panel(rng, rate, sensitivity, false_alarms, votes=3, size=POPULATION):
     return np.column_stack([votes - positive, positive])
 
 
-def as_votes(counts, ordered=False):
-    documents, labels = np.divmod(np.repeat(np.arange(counts.size), counts.ravel()), counts.shape[1])
-    nobody, classes = np.empty(0, dtype=int), pd.RangeIndex(counts.shape[1])
-    return EncodedVotes(pd.RangeIndex(len(counts)), pd.Index([]), documents, nobody, labels, classes, ordered)
+def as_votes(counts, ordered):
+    return EncodedVotes.from_counts(counts, range(counts.shape[1]), ordered=ordered)
 
 
 def alpha_trials(rng, trials, population, size):
@@ -97,7 +96,7 @@ def alpha_trials(rng, trials, population, size):
         votes = as_votes(counts[rows], ordered)
         kinds, frequency = np.unique(votes.counts, axis=0, return_counts=True)
         copies = rng.multinomial(len(rows), frequency / len(rows), 500)
-        plain = _alpha(_coincidences(kinds, copies), alpha_level(votes), votes.positions)
+        plain = resampled_alphas(kinds, copies, alpha_level(votes), votes.positions)
         bounds.append(
             [*alpha_interval(votes, groups=groups, resamples=1000, seed=trial), *percentiles(plain)]
         )

@@ -12,7 +12,7 @@ from statsmodels.stats import inter_rater
 
 from helpers import cohen_kappa, fleiss_kappa, krippendorff_alpha
 from helpers.data.arrays import UndefinedStatisticWarning
-from helpers.labels.agreement import alpha_interval, confusion, pairwise_agreement, raw_agreement, read_kappa
+from helpers.labels.agreement import alpha_interval, confusion, pairwise_agreement, raw_agreement
 
 nan = np.nan
 
@@ -125,11 +125,6 @@ def test_alpha_interval_matches_a_plain_bootstrap():
         krippendorff.alpha(rng.choice(matrix, 150).T, level_of_measurement="nominal") for _ in range(1000)
     ]
     assert alpha_interval(votes_of(matrix)) == pytest.approx(np.quantile(plain, [0.025, 0.975]), abs=0.02)
-
-
-def test_reading_a_kappa():
-    words = ["poor to fair", "moderate", "moderate", "substantial", "almost perfect", "undefined"]
-    assert [read_kappa(kappa) for kappa in (0.39, 0.4, 0.6, 0.8, 0.81, nan)] == words
 
 
 def panels(*patterns):

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from helpers.labels.agreement import cohen_kappa, krippendorff_alpha
-from helpers.labels.annotator_groups import TooFewGroupsError, compare_groups
+from helpers.labels.annotator_groups import GroupsTooSmallError, compare_groups
 
 sys.path.append(str(Path(__file__).parents[1] / "benchmarks"))
 from annotator_groups import rejections, simulate_groups
@@ -119,9 +119,9 @@ def test_a_figure_that_rests_on_few_of_a_group_is_hidden():
 
 def test_refusals():
     votes, by = simulated()
-    with pytest.raises(TooFewGroupsError, match="two groups of 5"):
+    with pytest.raises(GroupsTooSmallError, match="two groups of 5"):
         compare_groups(votes, pd.Series(["A"] * 16 + ["B"] * 4))
-    with pytest.raises(TooFewGroupsError):
+    with pytest.raises(GroupsTooSmallError):
         compare_groups(votes[votes["document"] % 2 == votes["annotator"] // 10], by)
     with pytest.raises(ValueError, match="more than one value of 'document'"):
         compare_groups(votes, votes.set_index("annotator")["document"])
