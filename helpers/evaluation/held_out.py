@@ -8,9 +8,8 @@ from numpy.typing import ArrayLike
 from ..data.arrays import Floats, Ints
 from ..data.votes import EncodedVotes, Votes, encode_votes
 from ..labels.targets import hard_targets
-from . import _class_scoring, _scoring
-from ._class_inputs import class_labelled, refuse_threshold
-from ._inputs import as_share, group_codes, labelled
+from . import _scoring
+from ._inputs import binary_labelled, group_codes, labelled
 from .intervals import Interval, weighted_intervals
 from .support import Support
 
@@ -49,40 +48,34 @@ def held_out_annotator(
         groups: As for `bootstrap`, with an id for each document.
     """
     encoded = encode_votes(votes)
-    if encoded.binary:
-        _, p = labelled(hard_targets(encoded), probabilities)
-        choice = middle = (p >= as_share(0.5 if threshold is None else threshold, "threshold")).astype(int)
-    else:
-        refuse_threshold(threshold)
-        p = class_labelled(hard_targets(encoded), probabilities).probabilities
-        choice, middle = _class_scoring.most_probable(p), _class_scoring.medians(p)
+    rows = (binary_labelled if encoded.binary else labelled)(hard_targets(encoded), probabilities)
+    predicted, median = _scoring.predicted_classes(rows, threshold), _scoring.medians(rows.probabilities)
     counts = planned_counts(encoded)
     compared = np.flatnonzero(counts.sum(axis=1) > 1)
     if not len(compared):
         raise ValueError("No document has two votes, so none can be held out.")
-    rows, held, label, weight = _cases(counts[compared], encoded.ordered)
-    rows, positions = compared[rows], encoded.positions
-    sides = {
-        side: (said, np.abs(positions[median] - positions[label]))
-        for side, said, median in (("model", choice[rows], middle[rows]), ("annotator", held, held))
-    }
+    document, held, label, part = _cases(counts[compared], encoded.ordered)
 
-    def scores(said: Ints, distance: Floats, weights: Floats) -> dict[str, float]:
-        if encoded.binary:
-            return _scoring.decision_scores(label.astype(np.float64), said.astype(np.float64), weights)
-        means = {"accuracy": label == said} | ({"mean_absolute_error": distance} if encoded.ordered else {})
-        return {name: float(weights @ values / weights.sum()) for name, values in means.items()} | {
-            "macro_f1": _class_scoring.macro_f1(label, said, weights)
-        }
+    def side(said: Ints, middle: Ints) -> tuple[_scoring.Decisions, Floats]:
+        """Its decisions, and on each document how far its median lies from the label."""
+        distances = np.abs(encoded.positions[middle] - encoded.positions[label])
+        decisions = _scoring.Decisions(document, label, said, part, len(rows.classes), rows.binary)
+        return decisions, np.bincount(document, part * distances)
 
-    def both(drawn: Floats) -> list[dict[str, float]]:
-        return [scores(*decisions, drawn * weight) for decisions in sides.values()]
+    sides = side(predicted[compared][document], median[compared][document]), side(held, held)
 
-    codes = np.unique(group_codes(groups, len(p))[rows], return_inverse=True)[1]
-    labels = np.eye(len(positions))[label] * weight[:, None]
-    supports = [
-        Support.of(labels, said * weight if encoded.binary else None, codes) for said, _ in sides.values()
-    ]
+    def scores(decisions: _scoring.Decisions, distances: Floats, weights: Floats) -> dict[str, float]:
+        scored = decisions.scores(weights)
+        if encoded.binary or not encoded.ordered:
+            return scored
+        error = float(weights @ distances / weights.sum())
+        return {"accuracy": scored["accuracy"], "mean_absolute_error": error, "macro_f1": scored["macro_f1"]}
+
+    def both(weights: Floats) -> list[dict[str, float]]:
+        return [scores(*one, weights) for one in sides]
+
+    codes = np.unique(group_codes(groups, len(counts))[compared], return_inverse=True)[1]
+    supports = [Support.of(decisions, codes) for decisions, _ in sides]
     (model, annotator), (difference,) = weighted_intervals(both, codes, supports)
     return HeldOut(len(compared), annotator, model, difference)
 

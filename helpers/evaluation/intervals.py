@@ -4,7 +4,7 @@ import math
 import warnings
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from itertools import chain
 from typing import Any
@@ -12,18 +12,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from scipy import stats
+from scipy.special import stdtrit
 
 from ..data.arrays import Floats, Ints, as_count, as_finite, require_same_length, undefined
 from ..data.classes import named_classes
 from ..labels.small_samples import too_few, withheld
-from . import _class_scoring, _scoring
-from ._class_inputs import by_class, class_labelled, in_class_order
-from ._inputs import as_level, group_codes, require_aligned
+from . import _scoring
+from ._inputs import as_level, group_codes, in_class_order, require_aligned
 from .support import Support
 
 # One model's scores: on the documents as they are, and then on each resample.
-_Rows = Sequence[dict[str, float]]
+_Draws = Sequence[dict[str, float]]
 
 
 @dataclass(frozen=True)
@@ -242,16 +241,17 @@ def score_models(
     for probabilities, _ in models:
         require_aligned(labels=labels, probabilities=probabilities, groups=groups)
     as_level(level)
-    scorers = [_class_scoring.scorer(labels, p, soft, threshold) for p, threshold in models]
+    scorers = [_scoring.Scorer(labels, p, soft, threshold) for p, threshold in models]
     codes = group_codes(groups, scorers[0].rows)
     gaps: list[list[Floats]] = [[] for _ in scorers]
 
     def score(weights: Floats) -> list[dict[str, float]]:
-        for scorer, its_gaps in zip(scorers, gaps, strict=True):
-            its_gaps.append(_scoring.bin_gaps(scorer.bins, scorer.residuals, weights))
-        return [scorer(weights) for scorer in scorers]
+        scored = [scorer(weights) for scorer in scorers]
+        for its_gaps, (_, new) in zip(gaps, scored, strict=True):
+            its_gaps.append(new)
+        return [scores for scores, _ in scored]
 
-    supports = [_support(labels, p, threshold, codes) for p, threshold in models]
+    supports = [_support(scorer, codes) for scorer in scorers]
     scores, differences = weighted_intervals(score, codes, supports, resamples, level, seed)
     for its_scores, (actual, *resampled) in zip(scores, gaps, strict=True):
         if not math.isnan(its_scores["calibration_error"].low):
@@ -259,14 +259,9 @@ def score_models(
     return scores, differences
 
 
-def _support(labels: ArrayLike, probabilities: ArrayLike, threshold: float | None, codes: Ints) -> Support:
-    rows = class_labelled(labels, probabilities)
-    if by_class(labels, probabilities):
-        return Support.of(rows.labels, None, codes)
-    p = rows.probabilities[:, 1]
-    support = Support.of(rows.labels, (p >= (0.5 if threshold is None else threshold)).astype(float), codes)
-    # A constant's recall and AUROC are the same on any documents.
-    return support if np.ptp(p) else replace(support, exact=("recall", "auroc"))
+def _support(scorer: _scoring.Scorer, codes: Ints) -> Support:
+    constant = scorer.ranking is not None and len(scorer.ranking.thresholds) == 1
+    return Support.of(scorer.decisions, codes, constant=constant)
 
 
 def _calibration_interval(gaps: Floats, resampled: list[Floats], level: float) -> Interval:
@@ -293,10 +288,12 @@ def score_differences(
 ) -> dict[str, Interval]:
     """Each of `standard_scores` for `first` minus that for `second`, both on the same resamples."""
     require_aligned(labels=labels, first=first, second=second, groups=groups)
-    scorers = [_class_scoring.scorer(labels, p, soft, threshold) for p in (first, second)]
+    scorers = [_scoring.Scorer(labels, p, soft, threshold) for p in (first, second)]
     codes = group_codes(groups, scorers[0].rows)
-    one, other = _resampled(lambda weights: [scorer(weights) for scorer in scorers], codes, resamples, seed)
-    return _differences(one, other, _support(labels, first, threshold, codes), as_level(level))
+    one, other = _resampled(
+        lambda weights: [scorer(weights)[0] for scorer in scorers], codes, resamples, seed
+    )
+    return _differences(one, other, _support(scorers[0], codes), as_level(level))
 
 
 def weighted_intervals(
@@ -320,18 +317,18 @@ def weighted_intervals(
 
 def _resampled(
     scorer: Callable[[Floats], Sequence[dict[str, float]]], codes: Ints, resamples: int, seed: int
-) -> list[_Rows]:
+) -> list[_Draws]:
     drawn = chain([np.ones_like(codes)], _resample_counts(codes, resamples, seed))
     return list(zip(*(scorer(counts.astype(np.float64)) for counts in drawn), strict=True))
 
 
-def _differences(first: _Rows, second: _Rows, support: Support, level: float) -> dict[str, Interval]:
+def _differences(first: _Draws, second: _Draws, support: Support, level: float) -> dict[str, Interval]:
     rows = [{name: a[name] - b[name] for name in a} for a, b in zip(first, second, strict=True)]
     return _intervals(rows, support, support.difference_bounds, level)
 
 
 def _intervals(
-    rows: _Rows,
+    rows: _Draws,
     support: Support,
     bounds: Callable[[str, float, float, Floats], tuple[float, float]],
     level: float,
@@ -369,5 +366,5 @@ def summarise_repeats(values: ArrayLike, *, level: float = 0.95) -> Spread:
     if repeats == 1:
         return Spread(mean, undefined("The spread", "there is only one repeat"), math.nan, math.nan, 1)
     sd = float(figures.std(ddof=1))
-    margin = float(stats.t.ppf(quantile, repeats - 1)) * sd / math.sqrt(repeats)
+    margin = float(stdtrit(repeats - 1, quantile)) * sd / math.sqrt(repeats)
     return Spread(mean, sd, mean - margin, mean + margin, repeats)

@@ -18,10 +18,10 @@ from ..models.softmax import softmax
 
 _FINE_SCALE = 5  # From this many steps on, careful raters often differ by one.
 _ONE_STEP_FURTHER = 1 / 3  # Chosen on VADER, and checked on CEBaB and ConvAbuse.
-_LEAST_BELIEF = 1e-3  # Votes must be able to outweigh a model that is certain.
-_WORTHS = 2.0 ** np.arange(-2, 6.5, 0.5)
-_USUAL_WORTH = 2.0
-_ENOUGH_TO_WEIGH = 2_000
+_MIN_PRIOR = 1e-3  # Votes must be able to outweigh a model that is certain.
+_CONCENTRATIONS = 2.0 ** np.arange(-2, 6.5, 0.5)
+_USUAL_CONCENTRATION = 2.0
+_MAX_FITTED_DOCUMENTS = 2_000
 _ROUNDING = 1e-6
 
 
@@ -79,8 +79,8 @@ def confident_joint(votes: Votes, probabilities: ArrayLike) -> pd.DataFrame:
 def label_doubt(counts: Ints, probabilities: Floats, agreeing: np.ndarray) -> Floats:
     """Return the chance that a large panel would not agree with each label: uncalibrated, to rank by.
 
-    On classes, that is the chance that under half would choose it. The model's probabilities count as a few
-    imaginary votes beside the real ones: as many as best explain the documents that have several votes, or
+    On classes, that is the chance that under half would choose it. The model's probabilities are added to
+    the votes as pseudo-counts: as many as best explain the documents that have several votes, or
     2 if none has. On a scale where neighbouring steps agree, it is the chance that the panel's median lies
     further off, with the model's probabilities as the prior.
 
@@ -92,7 +92,7 @@ def label_doubt(counts: Ints, probabilities: Floats, agreeing: np.ndarray) -> Fl
     if (agreeing.sum(axis=1) > 1).any():
         return np.asarray(_median_chances(counts, probabilities).sum(axis=1, where=~agreeing))
     p = np.maximum(probabilities, 1e-12)
-    pooled = counts + _worth_in_votes(counts, p) * p
+    pooled = counts + _concentration(counts, p) * p
     # The panel's share for the label then has a beta distribution.
     return np.asarray(betainc(pooled.sum(axis=1, where=agreeing), pooled.sum(axis=1, where=~agreeing), 0.5))
 
@@ -124,23 +124,24 @@ def _median_chances(counts: Ints, p: Floats) -> Floats:
     steps = np.arange(counts.shape[1])
     vote_given_median = _ONE_STEP_FURTHER ** np.abs(steps[:, None] - steps)
     vote_given_median /= vote_given_median.sum(axis=1, keepdims=True)
-    return softmax(np.log(p + _LEAST_BELIEF) + counts @ np.log(vote_given_median).T)
+    return softmax(np.log(p + _MIN_PRIOR) + counts @ np.log(vote_given_median).T)
 
 
-def _worth_in_votes(counts: Ints, p: Floats) -> float:
+def _concentration(counts: Ints, p: Floats) -> float:
     """The concentration of the Dirichlet distribution around `p` that makes the votes likeliest."""
     several = np.flatnonzero(counts.sum(axis=1) > 1)
     if not len(several):
-        return _USUAL_WORTH
-    rows = several[:: len(several) // _ENOUGH_TO_WEIGH + 1]
+        return _USUAL_CONCENTRATION
+    rows = several[:: len(several) // _MAX_FITTED_DOCUMENTS + 1]
     counts, p = counts[rows], p[rows]
 
-    def log_likelihood(worth: float) -> float:
-        by_class = np.sum(gammaln(counts + worth * p) - gammaln(worth * p))
-        fit = by_class - np.sum(gammaln(counts.sum(axis=1) + worth) - gammaln(worth))
-        return float(fit - np.log(worth / _USUAL_WORTH) ** 2)  # A few documents must not choose an extreme.
+    def log_likelihood(total: float) -> float:
+        by_class = np.sum(gammaln(counts + total * p) - gammaln(total * p))
+        fit = by_class - np.sum(gammaln(counts.sum(axis=1) + total) - gammaln(total))
+        # A few documents must not choose an extreme.
+        return float(fit - np.log(total / _USUAL_CONCENTRATION) ** 2)
 
-    return float(max(_WORTHS, key=log_likelihood))
+    return float(max(_CONCENTRATIONS, key=log_likelihood))
 
 
 def _aligned(probabilities: ArrayLike, votes: EncodedVotes) -> Floats:

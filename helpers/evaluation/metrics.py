@@ -16,31 +16,31 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from ..data.arrays import as_count, as_finite, require_same_length
-from . import _class_scoring, _scoring
-from ._class_inputs import by_class, class_labelled, class_targeted
-from ._inputs import as_share, binary_labels, labelled, require_aligned, targeted
+from ..data.arrays import Floats, as_count, as_finite, require_same_length
+from . import _scoring
+from ._inputs import Rows, as_share, binary_labelled, binary_labels, labelled, require_aligned, targeted
 
 
-def _decision_score(name: str, labels: ArrayLike, probabilities: ArrayLike, threshold: float) -> float:
-    y, p = labelled(labels, probabilities)
-    flagged = (p >= as_share(threshold, "threshold")).astype(np.float64)
-    return _scoring.explained(name, _scoring.decision_scores(y, flagged, np.ones(len(y)))[name])
+def _decision_score(name: str, rows: Rows, threshold: float | None = None) -> float:
+    scores = _scoring.Decisions.of(rows, threshold).scores(np.ones(len(rows.targets)))
+    return _scoring.explained(name, scores[name])
 
 
 def precision(labels: ArrayLike, probabilities: ArrayLike, *, threshold: float = 0.5) -> float:
     """The share of predicted positives that are positive."""
-    return _decision_score("precision", labels, probabilities, threshold)
+    return _decision_score(
+        "precision", binary_labelled(labels, probabilities), as_share(threshold, "threshold")
+    )
 
 
 def recall(labels: ArrayLike, probabilities: ArrayLike, *, threshold: float = 0.5) -> float:
     """The share of positives that are predicted positive."""
-    return _decision_score("recall", labels, probabilities, threshold)
+    return _decision_score("recall", binary_labelled(labels, probabilities), as_share(threshold, "threshold"))
 
 
 def f1(labels: ArrayLike, probabilities: ArrayLike, *, threshold: float = 0.5) -> float:
     """The harmonic mean of precision and recall, 2TP / (2TP + FP + FN)."""
-    return _decision_score("f1", labels, probabilities, threshold)
+    return _decision_score("f1", binary_labelled(labels, probabilities), as_share(threshold, "threshold"))
 
 
 def precision_recall_curve(labels: ArrayLike, probabilities: ArrayLike) -> pd.DataFrame:
@@ -48,7 +48,8 @@ def precision_recall_curve(labels: ArrayLike, probabilities: ArrayLike) -> pd.Da
 
     The columns are `threshold`, `precision`, `recall`, `f1` and `flagged`, the share predicted positive.
     """
-    y, p = labelled(labels, probabilities)
+    rows = binary_labelled(labels, probabilities)
+    y, p = rows.targets[:, 1], rows.probabilities[:, 1]
     ranking = _scoring.Ranking(y, p)
     positives, negatives = ranking.counts()
     hits, flagged, actual = positives.cumsum(), (positives + negatives).cumsum(), y.sum()
@@ -82,14 +83,12 @@ def auroc(labels: ArrayLike, scores: ArrayLike) -> float:
 
 def accuracy(labels: ArrayLike, probabilities: ArrayLike) -> float:
     """The share of documents whose label is the most probable class."""
-    return float(_class_scoring.hits(class_labelled(labels, probabilities)).mean())
+    return _decision_score("accuracy", labelled(labels, probabilities)._replace(binary=False))
 
 
 def macro_f1(labels: ArrayLike, probabilities: ArrayLike) -> float:
     """The mean of each class's F1 against the rest. A class that is never given or predicted is left out."""
-    rows = class_labelled(labels, probabilities)
-    documents, codes, parts = rows.cases()
-    return _class_scoring.macro_f1(codes, _class_scoring.most_probable(rows.probabilities)[documents], parts)
+    return _decision_score("macro_f1", labelled(labels, probabilities)._replace(binary=False))
 
 
 def confusion_table(labels: ArrayLike, probabilities: ArrayLike) -> pd.DataFrame:
@@ -97,9 +96,9 @@ def confusion_table(labels: ArrayLike, probabilities: ArrayLike) -> pd.DataFrame
 
     The counts are whole numbers unless a label is a tie.
     """
-    rows = class_labelled(labels, probabilities)
-    counts = rows.labels.T @ np.eye(len(rows.classes))[_class_scoring.most_probable(rows.probabilities)]
-    if np.isin(rows.labels, (0, 1)).all():
+    rows = labelled(labels, probabilities)
+    counts = rows.targets.T @ np.eye(len(rows.classes))[_scoring.most_probable(rows.probabilities)]
+    if np.isin(rows.targets, (0, 1)).all():
         counts = counts.astype(np.int64)
     return pd.DataFrame(counts, index=rows.classes.rename("label"), columns=rows.classes.rename("predicted"))
 
@@ -125,22 +124,25 @@ def mean_absolute_error(labels: ArrayLike, probabilities: ArrayLike) -> float:
 
     It is in the scale's own units if its points are numbers, and otherwise in steps.
     """
-    return float(_class_scoring.absolute_errors(class_labelled(labels, probabilities)).mean())
+    return float(_scoring.absolute_errors(labelled(labels, probabilities)).mean())
 
 
 def cross_entropy(targets: ArrayLike, probabilities: ArrayLike) -> float:
     """Mean cross-entropy in nats. As in scikit-learn, clipping caps a certain mistake at about 36."""
-    if by_class(targets, probabilities):
-        return float(_class_scoring.log_losses(*class_targeted(targets, probabilities)).mean())
-    return float(_scoring.log_losses(*targeted(targets, probabilities)).mean())
+    s, p, *_ = targeted(targets, probabilities)
+    return float(_scoring.log_losses(s, p).mean())
 
 
 def brier(targets: ArrayLike, probabilities: ArrayLike) -> float:
     """The mean squared difference between probability and target, summed over three or more classes."""
-    if by_class(targets, probabilities):
-        return float(_class_scoring.squared_errors(*class_targeted(targets, probabilities)).mean())
-    s, p = targeted(targets, probabilities)
-    return float(np.mean((p - s) ** 2))
+    s, p, *_ = targeted(targets, probabilities)
+    return float(_scoring.squared_errors(s, p).mean())
+
+
+def _cumulative_gaps(targets: ArrayLike, probabilities: ArrayLike, score: str) -> Floats:
+    rows = targeted(targets, probabilities)
+    rows.require_order(score)
+    return _scoring.cumulative_gaps(rows.targets, rows.probabilities)
 
 
 def wasserstein(targets: ArrayLike, probabilities: ArrayLike) -> float:
@@ -149,14 +151,14 @@ def wasserstein(targets: ArrayLike, probabilities: ArrayLike) -> float:
     It sums the absolute gaps between the two cumulative shares. It is not a proper score: a model can lower
     it by being surer than it should be. Shares must have their columns in the order of the scale.
     """
-    gaps = _class_scoring.cumulative_gaps(*class_targeted(targets, probabilities, "The Wasserstein distance"))
+    gaps = _cumulative_gaps(targets, probabilities, "The Wasserstein distance")
     return float(np.abs(gaps).sum(axis=1).mean())
 
 
 def ranked_probability_score(targets: ArrayLike, probabilities: ArrayLike) -> float:
     """As `wasserstein`, with each gap squared, which makes it proper. The sum is not divided by K − 1."""
-    pair = class_targeted(targets, probabilities, "The ranked probability score")
-    return float((_class_scoring.cumulative_gaps(*pair) ** 2).sum(axis=1).mean())
+    gaps = _cumulative_gaps(targets, probabilities, "The ranked probability score")
+    return float((gaps**2).sum(axis=1).mean())
 
 
 def calibration_table(targets: ArrayLike, probabilities: ArrayLike, *, bins: int = 10) -> pd.DataFrame:
@@ -165,7 +167,7 @@ def calibration_table(targets: ArrayLike, probabilities: ArrayLike, *, bins: int
     The columns are `low`, `high`, `documents`, `predicted` (mean probability) and `observed` (mean target).
     With three or more classes, those are of each document's most probable class.
     """
-    s, p = _class_scoring.calibration_pairs(*class_targeted(targets, probabilities))
+    s, p = _scoring.calibration_pairs(*targeted(targets, probabilities)[:2])
     edges = _scoring.bin_edges(as_count(bins, "bins"))
     codes = _scoring.bin_codes(p, bins)
     rows = pd.DataFrame({"low": edges[codes], "high": edges[codes + 1], "p": p, "s": s})
@@ -179,8 +181,9 @@ def calibration_error(targets: ArrayLike, probabilities: ArrayLike, *, bins: int
 
     Noise alone makes it positive, the more so with few documents to a bin.
     """
-    s, p = _class_scoring.calibration_pairs(*class_targeted(targets, probabilities))
-    return _scoring.calibration_gap(_scoring.bin_codes(p, as_count(bins, "bins")), p - s, np.ones(len(p)))
+    s, p = _scoring.calibration_pairs(*targeted(targets, probabilities)[:2])
+    gaps = _scoring.bin_gaps(_scoring.bin_codes(p, as_count(bins, "bins")), p - s, np.ones(len(p)))
+    return float(np.abs(gaps).sum())
 
 
 def standard_scores(
@@ -198,5 +201,6 @@ def standard_scores(
     Against the vote shares `soft`, or against `labels` without them: `cross_entropy`, `brier` and
     `calibration_error`, and on a scale `ranked_probability_score` and `wasserstein`.
     """
-    scorer = _class_scoring.scorer(labels, probabilities, soft, threshold)
-    return {name: _scoring.explained(name, value) for name, value in scorer(np.ones(scorer.rows)).items()}
+    scorer = _scoring.Scorer(labels, probabilities, soft, threshold)
+    scores, _ = scorer(np.ones(scorer.rows))
+    return {name: _scoring.explained(name, value) for name, value in scores.items()}

@@ -1,4 +1,8 @@
-"""A mean from a few people's labels and many predictions, which stays honest however bad the model is."""
+"""A mean from a few people's labels and many predictions, which stays honest however bad the model is.
+
+Prediction-powered inference: the model's mean on the unlabelled documents, corrected by its mean gap from
+people's labels on the labelled ones. PPI++ first multiplies every prediction by a weight λ.
+"""
 
 import math
 import warnings
@@ -7,7 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from scipy import stats
+from scipy.special import stdtrit
 
 from ..data.arrays import Floats, Ints, as_finite, require_same_length
 from ..data.wording import counted, listed
@@ -28,6 +32,27 @@ class PoweredMean(Interval):
 
     weight: float
     effective_labels: float
+
+
+def _powered_mean(y: Floats, f: Floats, rest: Floats, weight: float) -> tuple[float, float, float]:
+    """The estimate, and the two parts of its variance: that of the correction, and that of the model's mean.
+
+    `y` and `f` are the labels and the predictions of the labelled documents, and `rest` the others'.
+    """
+    if not weight:  # There may be no others.
+        return float(y.mean()), float(y.var()) / len(y), 0.0
+    gaps = y - weight * f
+    estimate = y.mean() + weight * (rest.mean() - f.mean())
+    return float(estimate), float(gaps.var()) / len(y), weight**2 * float(rest.var()) / len(rest)
+
+
+def _best_weight(y: Floats, f: Floats, rest: Floats) -> float:
+    """The λ from 0 to 1 that makes that variance least."""
+    if np.ptp(y) == 0 or np.ptp(f) == 0:
+        return 0.0
+    covariance = np.mean((y - y.mean()) * (f - f.mean()))
+    variance = np.concatenate([f, rest]).var(ddof=1)
+    return float(np.clip(covariance / ((1 + len(f) / len(rest)) * variance), 0, 1))
 
 
 def ppi_mean(
@@ -73,15 +98,15 @@ def ppi_mean(
 
     # How far the others' mean could move cannot be measured on a few groups, so the model is then ignored.
     weight = _best_weight(y, f, rest) if rest_units >= MIN_CASES else 0.0
+    estimate, gap_variance, rest_variance = _powered_mean(y, f, rest, weight)
     gaps = y - weight * f
-    estimate, variance = float(y.mean()), design_effect(gaps, codes) * float(gaps.var()) / n
+    variance = design_effect(gaps, codes) * gap_variance
     if weight:
-        estimate += weight * float(rest.mean() - f.mean())
         alike = design_effect(f, codes) if unlabelled_groups is None else design_effect(rest, rest_codes)
-        variance += weight**2 * alike * float(rest.var()) / len(rest)
+        variance += alike * rest_variance
     # As many separate labels as these are worth.
     independent, errors = n / design_effect(y, codes), _effective_errors(gaps, codes)
-    worth = n * float(y.var()) / independent / variance if variance and np.ptp(y) else float(n)
+    effective = n * float(y.var()) / independent / variance if variance and np.ptp(y) else float(n)
 
     if reason := too_few(units, "labels" if groups is None else "groups"):
         low, high = withheld("the mean", reason)
@@ -91,14 +116,14 @@ def ppi_mean(
         rate = min(max(estimate, 0), 1)
         trials = max(rate * (1 - rate) / (variance + 1 / independent**2), independent)
         low, high = map(float, wilson(rate, trials, level))
-        estimate, worth = rate, n * trials / independent
+        estimate, effective = rate, n * trials / independent
     else:
         freedom = math.inf if units == n else units - 1
         if errors < _ENOUGH_ERRORS:
             freedom = min(2 * errors, units - 1)
-        margin = float(stats.t.ppf((1 + level) / 2, freedom)) * math.sqrt(variance)
+        margin = float(stdtrit(freedom, (1 + level) / 2)) * math.sqrt(variance)
         low, high = estimate - margin, estimate + margin
-    return PoweredMean(estimate, low, high, level, weight=weight, effective_labels=worth)
+    return PoweredMean(estimate, low, high, level, weight=weight, effective_labels=effective)
 
 
 def design_effect(values: Floats, codes: Ints) -> float:
@@ -140,14 +165,6 @@ def _as_numbers(values: ArrayLike, name: str) -> Floats:
     return as_finite(values, name)
 
 
-def _best_weight(y: Floats, f: Floats, rest: Floats) -> float:
-    if np.ptp(y) == 0 or np.ptp(f) == 0:
-        return 0.0
-    covariance = np.mean((y - y.mean()) * (f - f.mean()))
-    spread = np.concatenate([f, rest]).var(ddof=1)
-    return float(np.clip(covariance / ((1 + len(f) / len(rest)) * spread), 0, 1))
-
-
 def _limits_without_spread(label: float, units: int, modelled: Floats, level: float) -> tuple[float, float]:
     """The normal interval of equal labels has no width, which would claim certainty."""
     if label not in (0, 1) or modelled.min() < 0 or modelled.max() > 1:
@@ -158,5 +175,5 @@ def _limits_without_spread(label: float, units: int, modelled: Floats, level: fl
         RuntimeWarning,
         stacklevel=3,
     )
-    exact = stats.binomtest(int(label) * units, units).proportion_ci(level)
-    return float(exact.low), float(exact.high)
+    reach = ((1 - level) / 2) ** (1 / units)  # Clopper and Pearson's bound, where every trial is a success.
+    return (reach, 1.0) if label else (0.0, 1 - reach)

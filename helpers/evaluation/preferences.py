@@ -1,18 +1,33 @@
-"""Strengths from comparisons of two players at a time, by the Bradley–Terry model."""
+"""Strengths from comparisons of two players at a time, by the Bradley–Terry model.
+
+P(i beats j) = σ(β_i − β_j), which is logistic regression on the gap between two strengths.
+"""
+
+from functools import partial
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 from scipy import sparse
+from scipy.optimize import minimize
 from scipy.sparse.csgraph import connected_components
-from scipy.sparse.linalg import cg
-from scipy.special import expit
 
 from ..data.arrays import Floats, Ints, as_finite, require_same_length, undefined
 from ..data.wording import listed, quoted
+from ..models.bce import losses, sigmoid
 from ._inputs import require_aligned
 
-_MOST_STEPS = 200
+_SEARCH = {"ftol": 0, "maxiter": 200_000, "maxfun": 200_000}
+_OUT_OF_STEPS = 1  # SciPy's status.
+
+
+def _loss_and_gradient(
+    beta: Floats, X: sparse.csr_array, wins: Floats, penalty: float
+) -> tuple[float, Floats]:
+    """The summed BCE. A row of `X` has +1 under a winner and −1 under a loser, and counts `wins` times."""
+    upset = -(X @ beta)  # The logit of the result that did not happen.
+    loss = wins @ losses(upset, 0) + penalty / 2 * beta @ beta
+    return float(loss), penalty * beta - X.T @ (wins * sigmoid(upset))
 
 
 def bradley_terry(
@@ -111,23 +126,20 @@ def _why_no_estimate(wins: sparse.csr_array, players: pd.Index, penalty: float) 
 
 
 def _fit(wins: sparse.coo_array, penalty: float) -> Floats:
-    """Newton's method on BCE, where each pair's features are +1 for the winner and −1 for the loser."""
-    identity = sparse.eye_array(wins.shape[0], format="csr")
-    design = identity[wins.row] - identity[wins.col]
-    strengths = np.zeros(wins.shape[0])
-    for _ in range(_MOST_STEPS):
-        upset = expit(-(design @ strengths))
-        gradient = penalty * strengths - design.T @ (wins.data * upset)
-        hessian = design.T @ sparse.diags_array(wins.data * upset * (1 - upset)) @ design + penalty * identity
-        # A shift of every strength changes no probability, so rounding must not ask for one.
-        downhill = gradient.mean() - gradient
-        step = cg(hessian, downhill, rtol=1e-6, M=sparse.diags_array(1 / hessian.diagonal()))[0]
-        step -= step.mean()
-        size = float(np.abs(design @ step).max())
-        if size < 1e-7:
-            return np.asarray(strengths + step)
-        # A full step can overshoot. Shortened so, it always lowers the loss, and near the optimum it is full.
-        strengths += step * np.log1p(size) / size
-    return np.full(
-        len(strengths), undefined("Bradley–Terry strength", "the fit did not settle. Raise penalty")
-    )
+    """The strengths with the least loss, given how often each row's player beat each column's."""
+    players = sparse.eye_array(wins.shape[0], format="csr")
+    problem = players[wins.row] - players[wins.col], wins.data, penalty
+    search = partial(minimize, method="L-BFGS-B", jac=True, options=_SEARCH)
+    near = search(_loss_and_gradient, np.zeros(wins.shape[0]), problem, tol=0).x
+    slope = _loss_and_gradient(near, *problem)[1]
+
+    # This close, rounding hides any fall in the loss, so measure it from the gradient at each end of the way.
+    def change(beta: Floats) -> tuple[float, Floats]:
+        gradient = _loss_and_gradient(beta, *problem)[1]
+        return float((slope + gradient) / 2 @ (beta - near)), gradient
+
+    best = search(change, near, tol=1e-9)
+    if best.status == _OUT_OF_STEPS:
+        reason = "the fit did not settle. Raise penalty"
+        return np.full(len(near), undefined("Bradley–Terry strength", reason))
+    return np.asarray(best.x - best.x.mean())

@@ -15,9 +15,7 @@ from ..data.storage import digest
 from ..data.votes import validate_and_encode
 from ..data.wording import listed
 from ..labels.targets import document_table, majority_shares, soft_targets, vote_counts
-from ..leakage.groups import document_groups
-from ._class_inputs import in_class_order, refuse_threshold
-from ._inputs import as_share
+from ._inputs import as_share, in_class_order, refuse_threshold
 from .intervals import Interval, score_intervals
 from .record import FinalResult, SealedRecord
 
@@ -105,7 +103,7 @@ class SealedTestSet:
 
         def score() -> dict[str, Interval]:
             by_id = {str(d): p for d, p in predictions.items()}
-            groups = document_groups(self._votes)["group"] if self._groups is None else self._groups
+            groups = _default_groups(self._votes) if self._groups is None else self._groups
 
             def among(ids: pd.Index) -> dict[str, Interval]:
                 return score_intervals(
@@ -154,6 +152,12 @@ class SealedTestSet:
             )
         table = pd.DataFrame(np.asarray(output), index=self._documents.index, columns=names)
         return table.reindex(columns=classes, fill_value=0.0)
+
+
+def _default_groups(votes: pd.DataFrame) -> pd.Series:
+    from ..leakage.groups import document_groups  # It loads scikit-learn, which given groups have no need of.
+
+    return document_groups(votes)["group"]
 
 
 def _positive_predictions(probabilities: object) -> pd.Series:

@@ -6,43 +6,33 @@ from numpy.typing import ArrayLike
 
 from ..data.arrays import Ints
 from ..labels.small_samples import wilson
-from . import _class_scoring
-from ._class_inputs import by_class, class_labelled, refuse_threshold, soft_or_hard
-from ._inputs import as_level, as_share, group_codes, labelled, require_aligned, targeted
-from ._scoring import log_losses
+from . import _scoring
+from ._inputs import Rows, as_level, group_codes, labelled, require_aligned, soft_or_hard
 
 _MISSING = "(missing)"
 _COUNTS = ("false_positives", "false_negatives", "errors")
 
 
-def _binary_rows(
-    labels: ArrayLike, probabilities: ArrayLike, soft: ArrayLike | None, threshold: float
-) -> pd.DataFrame:
-    y, p = labelled(labels, probabilities)
-    s, _ = targeted(labels if soft is None else soft, probabilities, "soft")
-    flagged = p >= as_share(threshold, "threshold")
-    return pd.DataFrame(
-        {
-            "positive_rate": y,
-            "mean_probability": p,
-            "cross_entropy": log_losses(s, p),
-            "false_positives": flagged * (1 - y),
-            "false_negatives": ~flagged * y,
-            "error_rate": np.abs(flagged - y),
+def _by_document(rows: Rows, soft: ArrayLike | None, threshold: float | None) -> pd.DataFrame:
+    """Each document's part in each column of the result."""
+    predicted = _scoring.predicted_classes(rows, threshold)
+    wrong = 1 - rows.targets[np.arange(len(predicted)), predicted]
+    losses = _scoring.log_losses(soft_or_hard(rows, soft), rows.probabilities)
+    if rows.binary:
+        columns = {
+            "positive_rate": rows.targets[:, 1],
+            "mean_probability": rows.probabilities[:, 1],
+            "cross_entropy": losses,
+            "false_positives": wrong * predicted,
+            "false_negatives": wrong * (1 - predicted),
         }
-    )
-
-
-def _class_rows(labels: ArrayLike, probabilities: ArrayLike, soft: ArrayLike | None) -> pd.DataFrame:
-    rows = class_labelled(labels, probabilities)
-    wrong = 1 - _class_scoring.hits(rows)
-    losses = _class_scoring.log_losses(soft_or_hard(rows, soft), rows.probabilities)
-    distances = {"mean_absolute_error": _class_scoring.absolute_errors(rows)} if rows.ordered else {}
-    return pd.DataFrame({"cross_entropy": losses, "errors": wrong, **distances, "error_rate": wrong})
+    else:
+        distances = {"mean_absolute_error": _scoring.absolute_errors(rows)} if rows.ordered else {}
+        columns = {"cross_entropy": losses, "errors": wrong, **distances}
+    return pd.DataFrame({**columns, "error_rate": wrong})
 
 
 def _score_by(rows: pd.DataFrame, groups: Ints, values: pd.Series, level: float) -> pd.DataFrame:
-    """`rows` has each document's part in each column of the result."""
     codes, names = pd.factorize(values, sort=True, use_na_sentinel=False)
     table = rows.groupby(codes).agg({name: "sum" if name in _COUNTS else "mean" for name in rows.columns})
     table.insert(0, "documents", np.bincount(codes))
@@ -73,11 +63,7 @@ def slice_scores(
     a bootstrap would give a small slice with no errors an interval of no width.
     """
     require_aligned(labels=labels, probabilities=probabilities, soft=soft, slices=slices, groups=groups)
-    if by_class(labels, probabilities):
-        refuse_threshold(threshold)
-        rows = _class_rows(labels, probabilities, soft)
-    else:
-        rows = _binary_rows(labels, probabilities, soft, 0.5 if threshold is None else threshold)
+    rows = _by_document(labelled(labels, probabilities), soft, threshold)
     slices = pd.DataFrame(slices)
     if len(slices) != len(rows) or slices.columns.empty:
         raise ValueError(f"slices has shape {slices.shape}. Pass {len(rows)} rows and at least one column.")

@@ -7,10 +7,11 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import stats
+from scipy.special import ndtri
 
 from ..data.arrays import Floats, Ints
 from ..labels.small_samples import MIN_CASES, expanded_tail, student_reach, too_few, wilson
+from ._scoring import Decisions
 
 NEED_TWO_CLASSES = ("auroc", "average_precision", "precision", "recall", "f1", "macro_f1")
 _LOSSES = ("cross_entropy", "brier")
@@ -36,21 +37,25 @@ class Support:
     rarer: float
     classes: Floats
     trials: dict[str, float]
-    exact: tuple[str, ...] = ()
+    exact: tuple[str, ...]
 
     @classmethod
-    def of(cls, labels: Floats, flagged: Floats | None, codes: Ints) -> "Support":
-        """From each row's weight in each class, (N, K), and with two classes its weight if it is flagged."""
+    def of(cls, decisions: Decisions, codes: Ints, *, constant: bool = False) -> "Support":
+        """From a model's decisions and each row's group. `constant` says that it has one probability."""
+        labels, parts, flagged = decisions.labels, decisions.parts, decisions.predicted == 1
+        groups, group = int(codes.max()) + 1, codes[decisions.rows]
 
-        def cases(weights: Floats) -> float:
-            return float(np.minimum(np.bincount(codes, weights), 1).sum())
+        def cases(chosen: np.ndarray) -> float:
+            return float(np.minimum(np.bincount(group, parts * chosen), 1).sum())
 
-        groups, classes = int(codes.max()) + 1, np.array([cases(column) for column in labels.T])
+        classes = np.array([cases(labels == one) for one in range(decisions.classes)])
         trials = {"accuracy": float(groups)}
-        if flagged is not None:
-            trials |= {"precision": cases(flagged), "f1": cases(np.maximum(flagged, labels[:, 1]))}
+        if decisions.binary:
+            trials |= {"precision": cases(flagged), "f1": cases(flagged | (labels == 1))}
             trials |= {"recall": classes[1], "average_precision": classes[1], "auroc": classes.min()}
-        return cls(groups, float(np.sort(labels.sum(axis=0))[-2].round(2)), classes, trials)
+        rarer = float(np.sort(np.bincount(labels, parts, decisions.classes))[-2].round(2))
+        # A constant's recall and AUROC are the same on any documents.
+        return cls(groups, rarer, classes, trials, ("recall", "auroc") if constant else ())
 
     def why_withheld(self, score: str) -> str | None:
         """Why the score gets no interval, if it does not."""
@@ -67,19 +72,23 @@ class Support:
             other = self._share_bounds(score, estimate, level) or (low, high)
             return float(min(low, other[0])), float(max(high, other[1]))
         low, high = self.difference_bounds(score, estimate, level, draws)
-        if score in _LOSSES and estimate > 0 and self._fewest < _ENOUGH_CASES:
+        if score in _LOSSES and estimate > 0 and self._rarer_cases < _ENOUGH_CASES:
             # A few confident errors make most of a loss, so it is skewed: symmetric on a log scale.
-            high = max(high, estimate * math.exp(student_reach(self._fewest, level) * draws.std() / estimate))
+            high = max(
+                high, estimate * math.exp(student_reach(self._rarer_cases, level) * draws.std() / estimate)
+            )
         return max(low, 0), min(high, 1) if score == "macro_f1" else high
 
     def difference_bounds(
         self, score: str, estimate: float, level: float, draws: Floats
     ) -> tuple[float, float]:
         """The percentile interval of a paired difference, with room for a case that the sample missed."""
-        tail = expanded_tail(self._fewest, level) if self._fewest < _ENOUGH_CASES else (1 - level) / 2
+        tail = (
+            expanded_tail(self._rarer_cases, level) if self._rarer_cases < _ENOUGH_CASES else (1 - level) / 2
+        )
         low, high = np.quantile(draws, [tail, 1 - tail])
         if draws.var() < _ENOUGH_CHANGES * (step := self._step(score)) ** 2:
-            unseen = stats.norm.ppf((1 + level) / 2) * step
+            unseen = ndtri((1 + level) / 2) * step
             low, high = (
                 estimate - np.hypot(estimate - low, unseen),
                 estimate + np.hypot(high - estimate, unseen),
@@ -87,7 +96,7 @@ class Support:
         return float(low), float(high)
 
     @property
-    def _fewest(self) -> float:
+    def _rarer_cases(self) -> float:
         return float(np.sort(self.classes)[-2])
 
     def _step(self, score: str) -> float:
@@ -119,5 +128,5 @@ def _newcombe(auroc: float, classes: Floats, level: float) -> tuple[float, float
     true = np.append(np.linspace(0, 1, 2001), auroc)
     shared = (classes.mean() - 1) * ((1 - true) / (2 - true) + true / (1 + true))
     variance = true * (1 - true) * (1 + shared) / classes.prod()
-    possible = true[(true - auroc) ** 2 <= stats.norm.ppf((1 + level) / 2) ** 2 * variance]
+    possible = true[(true - auroc) ** 2 <= ndtri((1 + level) / 2) ** 2 * variance]
     return float(possible.min()), float(possible.max())

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from ._inputs import as_share, labelled
+from ._inputs import as_share, binary_labelled
 from .metrics import precision_recall_curve
 
 
@@ -44,10 +44,9 @@ class ReviewBand:
 
 
 def _curve(labels: ArrayLike, probabilities: ArrayLike) -> pd.DataFrame:
-    y, p = labelled(labels, probabilities)
-    if not y.any():
+    if not binary_labelled(labels, probabilities).targets[:, 1].any():
         raise UnreachableGoalError("No label is positive, so no threshold can be chosen. Add positive texts.")
-    return precision_recall_curve(y, p)
+    return precision_recall_curve(labels, probabilities)
 
 
 def _best(candidates: pd.DataFrame, column: str) -> OperatingPoint:

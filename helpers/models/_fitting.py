@@ -1,13 +1,15 @@
-"""What the linear models share: the check of a penalty, and the search for the least loss."""
+"""What the linear models share: the checks of their input, and the search for the least loss."""
 
 from collections.abc import Callable
 from functools import cache
+from typing import Any
 
+from numpy.typing import ArrayLike
 from scipy import sparse
 from scipy.optimize import minimize
 from threadpoolctl import ThreadpoolController
 
-from ..data.arrays import Features, Floats, as_finite
+from ..data.arrays import Features, Floats, as_distributions, as_features, as_finite, require_same_length
 
 _thread_pools = cache(ThreadpoolController)
 
@@ -15,6 +17,16 @@ _thread_pools = cache(ThreadpoolController)
 def require_penalty(l2: float) -> None:
     if as_finite(l2, "l2", ndim=0) < 0:
         raise ValueError(f"l2 is {l2}, but it must be 0 or more.")
+
+
+def class_problem(features: Any, targets: ArrayLike, l2: float) -> tuple[Features, Floats]:
+    """Return checked features (N, D) and targets (N, K), with each row of targets adding up to exactly 1."""
+    X, S = as_features(features), as_distributions(targets, "targets")
+    require_same_length(features=X, targets=S)
+    require_penalty(l2)
+    if S.shape[1] < 2:
+        raise ValueError("targets has a single column. Give it one for each class.")
+    return X, S / S.sum(axis=1, keepdims=True)
 
 
 def lbfgs(

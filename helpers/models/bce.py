@@ -1,4 +1,8 @@
-"""Logistic regression on soft or hard targets: the stable BCE loss, its gradient and two trainers."""
+"""Logistic regression on soft or hard targets: the stable BCE loss, its gradient and two trainers.
+
+With z = Xw + b and p = σ(z), the loss is mean(log(1 + exp(z)) − y·z) + (λ/2)·‖w‖². Its gradient is
+Xᵀ(p − y)/N + λw for the weights, and mean(p − y) for the bias.
+"""
 
 from typing import Any
 
@@ -24,12 +28,29 @@ def sigmoid(logits: ArrayLike) -> Floats:
     return np.asarray(expit(np.asarray(logits, dtype=np.float64)))
 
 
+def losses(z: Floats, y: Floats | float) -> Floats:
+    """Return each logit's BCE against its target, logaddexp(0, z) − y·z. Neither is checked."""
+    # Written out, because NumPy vectorises exp and log1p but not logaddexp.
+    return np.asarray(np.maximum(z, 0) + np.log1p(np.exp(-np.abs(z))) - y * z)
+
+
+def _loss_gradient(
+    X: Features, y: Floats, w: Floats, b: float, l2: float, share: Floats | float
+) -> tuple[float, Floats, float]:
+    """`share` is each document's part in the mean: 1/N, unless the documents have weights."""
+    z = X @ w + b
+    errors = share * (sigmoid(z) - y)
+    loss = np.sum(share * losses(z, y)) + l2 / 2 * (w @ w)
+    weight_gradient = X.T @ errors + l2 * w
+    return float(loss), weight_gradient, float(errors.sum())
+
+
 def bce(logits: ArrayLike, targets: ArrayLike) -> float:
     """Return the mean binary cross-entropy, in nats, of logits (N,) against targets (N,) in [0, 1]."""
     require_two_classes(targets, "targets")
     z, y = as_finite(logits, "logits"), as_probabilities(targets, "targets")
     require_same_length(logits=z, targets=y)
-    return float(np.mean(_losses(z, y)))
+    return float(np.mean(losses(z, y)))
 
 
 def loss_gradient(
@@ -44,7 +65,7 @@ def loss_gradient(
         bias: A number. It is not regularised.
         l2: The strength λ of the penalty.
     """
-    X, y = _problem(features, targets, l2)
+    X, y = _checked(features, targets, l2)
     w, b = _parameters(X, weights, bias)
     return _loss_gradient(X, y, w, b, l2, 1 / len(y))
 
@@ -53,7 +74,7 @@ def train(
     features: Any, targets: ArrayLike, steps: int = 200, learning_rate: float = 0.1, l2: float = 0.01
 ) -> tuple[Floats, float]:
     """Return `(weights, bias)` after plain gradient descent from zero on `loss_gradient`."""
-    X, y = _problem(features, targets, l2)
+    X, y = _checked(features, targets, l2)
     as_count(steps, "steps", least=0)
     if as_finite(learning_rate, "learning_rate", ndim=0) <= 0:
         raise ValueError(f"learning_rate is {learning_rate}, but it must be above 0.")
@@ -88,7 +109,7 @@ def train_lbfgs(
         max_iter: The most iterations to take.
         tol: Stop when no entry of the gradient is larger than this.
     """
-    X, y = _problem(features, targets, l2)
+    X, y = _checked(features, targets, l2)
     shares = 1 / len(y) if sample_weight is None else _shares(sample_weight, y)
 
     def objective(parameters: Floats) -> tuple[float, Floats]:
@@ -102,22 +123,7 @@ def train_lbfgs(
     return best[:-1], float(best[-1])
 
 
-def _losses(z: Floats, y: Floats) -> Floats:
-    # This is logaddexp(0, z) − y·z, written out because NumPy vectorises exp and log1p but not logaddexp.
-    return np.asarray(np.maximum(z, 0) + np.log1p(np.exp(-np.abs(z))) - y * z)
-
-
-def _loss_gradient(
-    X: Features, y: Floats, w: Floats, b: float, l2: float, shares: Floats | float
-) -> tuple[float, Floats, float]:
-    """The loss and gradient on checked input. `shares` is each document's weight in the mean."""
-    z = X @ w + b
-    errors = shares * (sigmoid(z) - y)
-    loss = np.sum(shares * _losses(z, y)) + l2 / 2 * (w @ w)
-    return float(loss), X.T @ errors + l2 * w, float(errors.sum())
-
-
-def _problem(features: Any, targets: ArrayLike, l2: float) -> tuple[Features, Floats]:
+def _checked(features: Any, targets: ArrayLike, l2: float) -> tuple[Features, Floats]:
     require_two_classes(targets, "targets")
     X, y = as_features(features), as_probabilities(targets, "targets")
     require_same_length(features=X, targets=y)

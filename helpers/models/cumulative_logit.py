@@ -1,6 +1,7 @@
 """The cumulative-logit model of a scale: one score z = x·w, and P(y ≤ c) = σ(θ_c − z) for K − 1 cut points θ.
 
-It is also called the proportional-odds or ordered-logit model. The cut points stand in for a bias.
+It is also called the proportional-odds or ordered-logit model. The cut points stand in for a bias. A
+class's probability is σ(θ_c − z) − σ(θ_{c−1} − z), and the loss is the cross-entropy of those with the votes.
 """
 
 from typing import Any
@@ -10,11 +11,15 @@ from numpy.typing import ArrayLike
 from scipy.special import log_expit, logit
 
 from ..data.arrays import Features, Floats, as_finite
-from ._fitting import lbfgs
+from ._fitting import class_problem, lbfgs
 from .bce import sigmoid
-from .softmax import class_problem
 
-_NARROWEST = 1e-9  # The gap between the cut points around a class that nobody chose.
+_MIN_GAP = 1e-9  # The gap between the cut points around a class that nobody chose.
+
+
+def cumulative_probabilities(scores: ArrayLike, cuts: ArrayLike) -> Floats:
+    """Return the probability of each class, (N, K): σ(θ_c − z) − σ(θ_{c−1} − z)."""
+    return np.exp(cumulative_log_probabilities(scores, cuts))
 
 
 def cumulative_log_probabilities(scores: ArrayLike, cuts: ArrayLike) -> Floats:
@@ -26,9 +31,19 @@ def cumulative_log_probabilities(scores: ArrayLike, cuts: ArrayLike) -> Floats:
     )
 
 
-def cumulative_probabilities(scores: ArrayLike, cuts: ArrayLike) -> Floats:
-    """Return the probability of each class, (N, K): σ(θ_c − z) − σ(θ_{c−1} − z)."""
-    return np.exp(cumulative_log_probabilities(scores, cuts))
+def _loss_gradient(
+    X: Features, S: Floats, w: Floats, cuts: Floats, l2: float
+) -> tuple[float, Floats, Floats]:
+    z, edges = X @ w, _edges(cuts)
+    loss = -np.sum(S * cumulative_log_probabilities(z, cuts)) / len(S) + l2 / 2 * (w @ w)
+    below = sigmoid(edges - z[:, None])
+    # A vote moves the score up by the probability below its class, and down by the probability above it.
+    down, up = S * (1 - below[:, 1:]), S * below[:, :-1]
+    # It also pushes its class's two cut points apart, the harder the closer they are.
+    apart = S.mean(axis=0) * np.exp(-np.diff(edges)) / -np.expm1(-np.diff(edges))
+    cut_gradient = (up.mean(axis=0) + apart)[1:] - (down.mean(axis=0) + apart)[:-1]
+    weight_gradient = X.T @ (down - up).sum(axis=1) / len(S) + l2 * w
+    return float(loss), weight_gradient, cut_gradient
 
 
 def cumulative_loss_gradient(
@@ -65,7 +80,7 @@ def train_cumulative(
 
     # The search runs over the first cut point and the softplus-inverse of each gap, so no step can cross two.
     def cuts_from(free: Floats) -> Floats:
-        return np.cumsum(np.append(free[0], np.logaddexp(0, free[1:]) + _NARROWEST))
+        return np.cumsum(np.append(free[0], np.logaddexp(0, free[1:]) + _MIN_GAP))
 
     def objective(flat: Floats) -> tuple[float, Floats]:
         loss, weight_gradient, cut_gradient = _loss_gradient(X, S, flat[:D], cuts_from(flat[D:]), l2)
@@ -86,17 +101,3 @@ def _edges(cuts: ArrayLike) -> Floats:
     if (np.diff(theta) <= 0).any():
         raise ValueError(f"cuts is {theta.tolist()}, but each cut point must be above the one before.")
     return np.concatenate([[-np.inf], theta, [np.inf]])
-
-
-def _loss_gradient(
-    X: Features, S: Floats, w: Floats, cuts: Floats, l2: float
-) -> tuple[float, Floats, Floats]:
-    z, edges = X @ w, _edges(cuts)
-    loss = -np.sum(S * cumulative_log_probabilities(z, cuts)) / len(S) + l2 / 2 * (w @ w)
-    below = sigmoid(edges - z[:, None])
-    # A vote pulls the score up by the probability below its class, and down by the probability above it.
-    down, up = S * (1 - below[:, 1:]), S * below[:, :-1]
-    # It also pushes its class's two cut points apart, the harder the closer they are.
-    apart = S.mean(axis=0) * np.exp(-np.diff(edges)) / -np.expm1(-np.diff(edges))
-    cut_gradient = (up.mean(axis=0) + apart)[1:] - (down.mean(axis=0) + apart)[:-1]
-    return float(loss), X.T @ (down - up).sum(axis=1) / len(S) + l2 * w, cut_gradient

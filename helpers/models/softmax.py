@@ -1,19 +1,16 @@
-"""Softmax regression on soft or hard targets: a weight vector per class, and no order among the classes."""
+"""Softmax regression on soft or hard targets: a weight vector per class, and no order among the classes.
+
+With P = softmax(XW + b) and vote shares S, the loss is the mean of −Σ S·log P, plus (λ/2)·‖W‖². Its
+gradient is Xᵀ(P − S)/N + λW for the weights, and mean(P − S) for the biases: BCE's, with a column per class.
+"""
 
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..data.arrays import (
-    Features,
-    Floats,
-    as_distributions,
-    as_features,
-    as_finite,
-    require_same_length,
-)
-from ._fitting import lbfgs, require_penalty
+from ..data.arrays import Features, Floats, as_finite
+from ._fitting import class_problem, lbfgs
 
 
 def log_softmax(logits: ArrayLike) -> Floats:
@@ -27,6 +24,14 @@ def log_softmax(logits: ArrayLike) -> Floats:
 def softmax(logits: ArrayLike) -> Floats:
     """Return the probabilities that logits (N, K) stand for. Each row adds up to 1."""
     return np.exp(log_softmax(logits))
+
+
+def _loss_gradient(X: Features, S: Floats, W: Floats, b: Floats, l2: float) -> tuple[float, Floats, Floats]:
+    log_p = log_softmax(X @ W + b)
+    errors = (np.exp(log_p) - S) / len(S)
+    loss = -np.sum(S * log_p) / len(S) + l2 / 2 * np.sum(W * W)
+    weight_gradient = X.T @ errors + l2 * W
+    return float(loss), weight_gradient, errors.sum(axis=0)
 
 
 def softmax_loss_gradient(
@@ -68,20 +73,3 @@ def train_softmax(
 
     best = lbfgs(objective, np.zeros(shape).ravel(), X, max_iter, tol).reshape(shape)
     return best[:-1], best[-1]
-
-
-def class_problem(features: Any, targets: ArrayLike, l2: float) -> tuple[Features, Floats]:
-    """Return checked features (N, D) and targets (N, K), with each row of targets adding up to exactly 1."""
-    X, S = as_features(features), as_distributions(targets, "targets")
-    require_same_length(features=X, targets=S)
-    require_penalty(l2)
-    if S.shape[1] < 2:
-        raise ValueError("targets has a single column. Give it one for each class.")
-    return X, S / S.sum(axis=1, keepdims=True)
-
-
-def _loss_gradient(X: Features, S: Floats, W: Floats, b: Floats, l2: float) -> tuple[float, Floats, Floats]:
-    log_p = log_softmax(X @ W + b)
-    errors = (np.exp(log_p) - S) / len(S)
-    loss = -np.sum(S * log_p) / len(S) + l2 / 2 * np.sum(W * W)
-    return float(loss), X.T @ errors + l2 * W, errors.sum(axis=0)
