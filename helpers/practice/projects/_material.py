@@ -1,10 +1,14 @@
 """A project's documents: those that a learner may use, a reserve that the goal is judged on, and the test."""
 
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.linear_model import Ridge
+from sklearn.pipeline import Pipeline, make_pipeline
 
 from ...data.arrays import Floats, as_distributions, as_probabilities, require_same_length
 from ...data.storage import digest
@@ -44,6 +48,7 @@ class Material:
         self.families = pd.Series(near_duplicate_groups(self.texts, _PLAINLY_A_COPY), documents.index)
         self.owners = owners
         self.groups = document_groups(votes, families=families)["group"]
+        self._rival = lru_cache(maxsize=1)(self._fit_rival)
 
     def probabilities(self, predict: Predict, ids: Iterable[Any]) -> Floats:
         """Return a model's checked predictions for these documents."""
@@ -77,13 +82,14 @@ class Material:
         return self._bootstrap(gain, ids, targets, predictions, self.constant(study.train, len(targets)))
 
     def skill(self, study: Study, ids: Iterable[Any]) -> Interval:
-        """Return how much of the mean training target's squared error `predict` saves.
+        """Return how much squared error `predict` saves, beside a rival that has seen only the train part.
 
-        It takes no threshold, and cancels much of the luck of the draw, so a leak stands out in it.
+        The rival finds the same documents easy, which cancels most of the luck, so that a leak stands out.
         """
-        targets = self.targets.loc[list(ids)].to_numpy(dtype=float)
-        mean = self.targets.loc[list(study.train)].to_numpy(dtype=float).mean(axis=0)
-        saved = (targets - mean) ** 2 - (targets - self.probabilities(study.predict, ids)) ** 2
+        ids = list(ids)
+        targets = self.targets.loc[ids].to_numpy(dtype=float)
+        rival = self._rival(tuple(study.train)).predict(self.texts.loc[ids])
+        saved = (targets - rival) ** 2 - (targets - self.probabilities(study.predict, ids)) ** 2
         return self._bootstrap(np.mean, ids, saved.reshape(len(saved), -1).sum(axis=1))
 
     def constant(self, train: Iterable[Any], size: int) -> Floats:
@@ -95,6 +101,10 @@ class Material:
             (0, 1), key=lambda c: self.brief.sign * self.brief.score(targets, np.full(len(targets), c))
         )
         return np.full(size, float(flag))
+
+    def _fit_rival(self, train: tuple[str, ...]) -> Pipeline:
+        rival = make_pipeline(TfidfVectorizer(sublinear_tf=True), Ridge())
+        return rival.fit(self.texts.loc[list(train)], self.targets.loc[list(train)].to_numpy(dtype=float))
 
     def _by_name(self, table: pd.DataFrame) -> pd.DataFrame:
         """Put columns that are named after the classes in the classes' order."""

@@ -147,7 +147,7 @@ def _hidden_leak(material: Material, study: Study) -> Iterator[str]:
         reserve = material.reserve
         score = material.score(reserve, material.probabilities(study.predict, reserve), study.threshold)
         yield (
-            f"A hidden leak: predict does far better on validation than on the documents in reserve. You "
+            f"A hidden leak: predict does better on validation than on the reserve, by more than luck. You "
             f"claim {study.estimate:.3f}, and its {material.brief.metric} there is {score:.3f}. Was it, or "
             "anything that prepares its features, fitted on the validation votes? A model fitted on both "
             "parts belongs in `refit`."
