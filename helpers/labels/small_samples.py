@@ -7,7 +7,7 @@ import math
 from typing import Any
 
 import numpy as np
-from scipy import stats
+from scipy.special import ndtr, ndtri, stdtrit
 
 from ..data.arrays import undefined
 
@@ -17,7 +17,7 @@ MIN_CASES = 10
 
 def wilson(rate: Any, trials: Any, level: float) -> tuple[Any, Any]:
     """Wilson's interval for a share: every true rate under which this one would be no surprise."""
-    z = stats.norm.ppf((1 + level) / 2)
+    z = ndtri((1 + level) / 2)
     centre = rate + z**2 / (2 * trials)
     margin = z * np.sqrt(rate * (1 - rate) / trials + z**2 / (4 * trials**2))
     scale = 1 + z**2 / trials
@@ -28,12 +28,12 @@ def wilson(rate: Any, trials: Any, level: float) -> tuple[Any, Any]:
 def student_reach(cases: float, level: float) -> float:
     """How many bootstrap standard errors an interval must reach, when so few cases measured that error."""
     cases = max(cases, 2)
-    return float(math.sqrt(cases / (cases - 1)) * stats.t.ppf((1 + level) / 2, cases - 1))
+    return float(math.sqrt(cases / (cases - 1)) * stdtrit(cases - 1, (1 + level) / 2))
 
 
 def expanded_tail(cases: float, level: float) -> float:
     """The share of resamples to leave in each tail, for Hesterberg's expanded percentile interval."""
-    return float(stats.norm.sf(student_reach(cases, level)))
+    return float(ndtr(-student_reach(cases, level)))
 
 
 def too_few(count: float, what: str, needed: int = MIN_CASES) -> str | None:

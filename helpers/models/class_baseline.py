@@ -17,7 +17,7 @@ from . import _views
 from ._fitting import lbfgs
 from ._views import BLEND_PULL, EVEN_BLEND, Member, Triple
 from .features import TextFeatures
-from .softmax import log_softmax, softmax
+from .softmax import class_shares, log_softmax, softmax
 
 _C_GRID = (0.25, 1.0, 4.0, 16.0, 64.0, 256.0)
 _USUAL_C = 4.0
@@ -28,15 +28,6 @@ _DECAY = 0.5  # Each curve's length, relative to the one of a degree lower.
 _OWN_VARIANCE = 2.0  # The room that each point of a scale has to move alone, where the line has 1.
 _BIAS_COLUMN = 0.3  # Near the size of the features' main directions, which keeps the search quick.
 _CALIBRATION_PULL = 30.0  # Set against the summed validation loss, like the pull on the blend.
-
-
-def class_shares(targets: ArrayLike) -> Floats:
-    """Return the mean of targets (N, K) with one evenly split document added, so that no share is 0.
-
-    It is the prediction of the model that reads no text.
-    """
-    S = as_distributions(targets, "targets")
-    return np.asarray((S.sum(axis=0) + 1 / S.shape[1]) / (S.sum() + 1))
 
 
 class ClassBaseline(ClassifierMixin, BaseEstimator):  # type: ignore[misc]

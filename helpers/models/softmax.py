@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..data.arrays import Features, Floats, as_finite
+from ..data.arrays import Features, Floats, as_distributions, as_finite
 from ._fitting import class_problem, lbfgs
 
 
@@ -73,3 +73,12 @@ def train_softmax(
 
     best = lbfgs(objective, np.zeros(shape).ravel(), X, max_iter, tol).reshape(shape)
     return best[:-1], best[-1]
+
+
+def class_shares(targets: ArrayLike) -> Floats:
+    """Return the mean of targets (N, K) with one evenly split document added, so that no share is 0.
+
+    It is the prediction of the model that reads no text.
+    """
+    S = as_distributions(targets, "targets")
+    return np.asarray((S.sum(axis=0) + 1 / S.shape[1]) / (S.sum() + 1))

@@ -14,7 +14,7 @@ from ..evaluation.intervals import Interval, score_models
 from ..evaluation.metrics import cross_entropy
 from ..evaluation.thresholds import best_f1_threshold
 from ..labels.targets import majority_shares, soft_targets
-from ..models.class_baseline import class_shares
+from ..models.softmax import class_shares
 from ._study import Study
 
 # How many imaginary documents with the constant's shares join each value's own. Validation chooses.

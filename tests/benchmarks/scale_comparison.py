@@ -25,7 +25,7 @@ from helpers import (
 )
 from helpers.evaluation.metrics import cross_entropy, wasserstein
 from helpers.labels.targets import document_metadata
-from helpers.models.class_baseline import class_shares
+from helpers.models.softmax import class_shares
 
 SMALL = 1000  # A task with no more texts than this is split several times.
 

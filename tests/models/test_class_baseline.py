@@ -16,8 +16,8 @@ from helpers.evaluation.metrics import cross_entropy, standard_scores
 from helpers.labels.targets import document_metadata, hard_targets, soft_targets
 from helpers.models import class_baseline
 from helpers.models.baseline import fit_baseline
-from helpers.models.class_baseline import ClassBaseline, class_shares
-from helpers.models.softmax import softmax
+from helpers.models.class_baseline import ClassBaseline
+from helpers.models.softmax import class_shares, softmax
 
 SCALE = ["awful", "poor", "fair", "good", "great"]
 WORDS = [f"{first}{vowel}{last}" for first in "bdklm" for vowel in "aeiou" for last in "nt"]

@@ -17,7 +17,7 @@ from helpers.data.reading import read_votes_with_account
 from helpers.evaluation.record import AlreadyOpenedError
 from helpers.evaluation.sealed import SealedTestSet
 from helpers.labels.targets import majority_shares
-from helpers.models.class_baseline import class_shares
+from helpers.models.softmax import class_shares
 from helpers.report import _page
 from helpers.report.audit import audit_shortcuts
 from helpers.report.folder import open_test_set, write_report
