@@ -14,8 +14,7 @@ _HASHES_PER_BAND = 3
 _NEIGHBOURS = 4
 _BINS = 1024
 _LEVELS = 255  # A bin's length is kept in a byte.
-_TIMES_IN_MEMORY = 8_000_000
-_FINISHERS = 9  # How many n-grams of a typical text beat the first time limit.
+_UNDER_LIMIT = 6  # How many of a typical text's hash values count as small. It changes only the speed.
 _HEAVY = 0.1  # An entry above this is over 1% of its text's squared length.
 _AT_ONCE = 250_000  # Numbers that fit in the processor's cache.
 
@@ -33,25 +32,49 @@ def candidate_pairs(views: list[View], threshold: float) -> tuple[Ints, Ints]:
 def _signatures(views: list[View]) -> Ints:
     """Return weighted MinHash signatures (N, hashes). Similar texts have many equal entries.
 
-    For each hash, every n-gram draws an exponential time, divided by its squared weight, and a text records
-    the least among its own. Two texts record the same time when that n-gram is the same.
+    For each hash, every n-gram draws an exponential value, divided by its squared weight, and a text records
+    the least among its own. Two texts record the same value when that n-gram is the same.
     """
-    rng, speeds = np.random.default_rng(0), np.concatenate([view.weights for view in views]) ** 2
+    rng, rates = np.random.default_rng(0), np.concatenate([view.weights for view in views]) ** 2
     borders = np.cumsum([len(view.weights) for view in views[:-1]], dtype=np.int64)
-    best = np.empty((views[0].vectors.shape[0], _HASHES), dtype=np.float32)
+    indexes = [_InvertedIndex(view) for view in views]
     texts, ngrams, counts = map(np.concatenate, zip(*map(_repeats, views, [0, *borders]), strict=True))
-    for races in batches(np.full(_HASHES, len(speeds)), _TIMES_IN_MEMORY):
-        times = rng.standard_exponential((races.stop - races.start, len(speeds)), dtype=np.float32)
-        times /= speeds
-        best[:, races] = np.minimum.reduce(list(map(_best_times, views, np.split(times.T, borders))))
-        for recorded, drawn in zip(best.T[races], times, strict=True):
-            # A repeated n-gram competes with its full weight, but records the time that it drew, so that
-            # runs of ten and of twelve exclamation marks agree.
-            least, weighted = recorded.copy(), drawn[ngrams] / counts**2
-            np.minimum.at(least, texts, weighted)
-            won = weighted == least[texts]
-            recorded[texts[won]] = drawn[ngrams[won]]
-    return best.view(np.int32)
+    signatures = np.empty((_HASHES, views[0].vectors.shape[0]), dtype=np.float32)
+    for recorded in signatures:
+        values = rng.standard_exponential(len(rates), dtype=np.float32) / rates
+        recorded[:] = np.min(list(map(_InvertedIndex.least, indexes, np.split(values, borders))), axis=0)
+        # A repeated n-gram competes with its full weight, but records the value that it drew, so that
+        # runs of ten and of twelve exclamation marks agree.
+        least, weighted = recorded.copy(), values[ngrams] / counts**2
+        np.minimum.at(least, texts, weighted)
+        won = weighted == least[texts]
+        recorded[texts[won]] = values[ngrams[won]]
+    return np.ascontiguousarray(signatures.T).view(np.int32)
+
+
+class _InvertedIndex:
+    """Which texts hold each n-gram, so that the many n-grams whose value is least nowhere can be skipped."""
+
+    def __init__(self, view: View) -> None:
+        vectors, weights = view
+        present = np.ones(vectors.nnz, dtype=bool), vectors.indices, vectors.indptr
+        self._by_text = sparse.csr_array(present, vectors.shape)
+        self._by_ngram = self._by_text.T.tocsr()
+        self._written = (sizes := np.diff(vectors.indptr)) > 0
+        typical_rate = np.median(sizes[self._written]) * np.mean(weights[vectors.indices[::97]] ** 2)
+        self._limit = float(_UNDER_LIMIT / typical_rate)
+
+    def least(self, values: NDArray[np.float32]) -> NDArray[np.float32]:
+        """Return the least value among each text's n-grams, or infinity if it has none."""
+        least = np.full(len(self._written), np.inf, dtype=np.float32)
+        small = np.flatnonzero(values < self._limit)
+        holders = self._by_ngram[small]
+        np.minimum.at(least, holders.indices, values[small].repeat(np.diff(holders.indptr)))
+        # The few texts that have no small value are read in full.
+        missed = np.flatnonzero(np.isinf(least) & self._written)
+        theirs = self._by_text[missed]
+        least[missed] = np.minimum.reduceat(values.take(theirs.indices), theirs.indptr[:-1])
+        return least
 
 
 def _repeats(view: View, offset: int) -> tuple[Ints, Ints, NDArray[np.float32]]:
@@ -67,27 +90,6 @@ def _repeats(view: View, offset: int) -> tuple[Ints, Ints, NDArray[np.float32]]:
     counts = vectors.data[heavy] / weights[ngrams] / once[texts]
     repeated = counts > 1.5
     return texts[repeated], ngrams[repeated] + offset, counts[repeated]
-
-
-def _best_times(view: View, times: NDArray[np.float32]) -> NDArray[np.float32]:
-    """Return each text's best time (N, races), given those of the n-grams (n-grams, races).
-
-    Few n-grams are fast enough to win anywhere, so only times under a limit are looked at. The limit
-    is raised for the texts that are left with no time in some race.
-    """
-    sizes, races = np.diff(view.vectors.indptr), times.shape[1]
-    best, pending = np.full((len(sizes), races), np.inf, dtype=np.float32), np.flatnonzero(sizes)
-    limit = _FINISHERS / (np.median(sizes[pending]) * np.mean(view.weights[view.vectors.indices[::97]] ** 2))
-    while len(pending):
-        race, ngram = np.divmod(np.flatnonzero((times < limit).T), len(times))
-        fast = sparse.csr_array((times[ngram, race], (ngram, race)), shape=times.shape)
-        for some in batches(sizes[pending], _AT_ONCE // 4):
-            texts = view.vectors[pending[some]]
-            finishers = fast[texts.indices]
-            cells = np.repeat(pending[some] * races, np.diff(finishers.indptr[texts.indptr]))
-            np.minimum.at(best.ravel(), cells + finishers.indices, finishers.data)
-        pending, limit = pending[np.isinf(best[pending]).any(axis=1)], limit * 8
-    return best
 
 
 def _proposed(signatures: Ints) -> tuple[Ints, Ints]:
@@ -121,7 +123,7 @@ def _in_buckets(keys: Ints, tie_break: NDArray[np.uint16]) -> tuple[Ints, Ints]:
 
 
 def _outlines(views: list[View]) -> NDArray[np.uint8]:
-    """Deal the features into bins, and return the length of each text's vector in each bin, rounded up.
+    """Put the features into bins, and return the length of each text's vector in each bin, rounded up.
 
     By the Cauchy–Schwarz inequality, the dot product of two outlines is at least that of their vectors.
     """
