@@ -8,7 +8,7 @@ import tempfile
 import pytest
 from hypothesis import settings
 
-from helpers.data.public import data_folder, missing_files
+from helpers.data.downloads import data_folder, missing_files
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")

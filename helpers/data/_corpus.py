@@ -64,11 +64,11 @@ def _source_weights(shortcut: float) -> Floats:
 
 
 def _topic_weights(labels: Ints, year: Floats, drift: float, rng: np.random.Generator) -> Floats:
-    """Under drift each topic has a season, and leans towards one class while it lasts."""
+    """Under drift each topic has a season, and favours one class while it lasts."""
     turn = rng.permutation(len(topics()))
-    season, lean = (turn + 0.5) / len(turn), np.where(turn % 2, 1, -1)
+    season, direction = (turn + 0.5) / len(turn), np.where(turn % 2, 1, -1)
     in_season = -(((year[:, None] - season) / 0.08) ** 2) / 2
-    return np.asarray(np.exp(drift * (in_season + np.outer(2 * labels - 1, lean))))
+    return np.asarray(np.exp(drift * (in_season + np.outer(2 * labels - 1, direction))))
 
 
 def _draw(weights: Floats, rng: np.random.Generator) -> Ints:

@@ -20,9 +20,9 @@ def phrases(name: str) -> dict[str, Any]:
 
 
 @cache
-def _pieces(template: str) -> list[str | list[str]]:
+def _chunks(template: str) -> list[str | list[str]]:
     """Cut a template into plain strings, slots and lists of choices."""
-    return [piece[1:-1].split("|") if piece[0] == "{" else piece for piece in _GAP.split(template) if piece]
+    return [chunk[1:-1].split("|") if chunk[0] == "{" else chunk for chunk in _GAP.split(template) if chunk]
 
 
 class Writer:
@@ -44,8 +44,8 @@ class Writer:
         body = remark if "<event>" in remark else self._pick(manner["frames"]).replace("<remark>", remark)
         template = self._pick(manner["openings"]) + body + self._pick(manner["endings"])
         text = "".join(
-            self._fill(event if piece == "<event>" else piece, slots)
-            for piece in re.split("(<event>)", template)
+            self._fill(event if chunk == "<event>" else chunk, slots)
+            for chunk in re.split("(<event>)", template)
         )
         return _SENTENCE_START.sub(lambda letter: letter[0].upper(), text)
 
@@ -62,13 +62,13 @@ class Writer:
 
     def _fill(self, template: str, slots: Mapping[str, Any]) -> str:
         filled = []
-        for piece in _pieces(template):
-            if isinstance(piece, list):
-                filled.append(self._fill(self._pick(piece), slots))
-            elif piece[0] == "<":
-                filled.append(self._fill(self._pick(slots[piece[1:-1]]), slots))
+        for chunk in _chunks(template):
+            if isinstance(chunk, list):
+                filled.append(self._fill(self._pick(chunk), slots))
+            elif chunk[0] == "<":
+                filled.append(self._fill(self._pick(slots[chunk[1:-1]]), slots))
             else:
-                filled.append(piece)
+                filled.append(chunk)
         return "".join(filled)
 
     def _pick(self, options: Sequence[_Item]) -> _Item:

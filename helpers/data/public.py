@@ -7,24 +7,9 @@ from zipfile import ZipFile
 
 import pandas as pd
 
-from .downloads import DataUnavailableError, data_folder, fetch_files, missing_files
+from .downloads import DataUnavailableError, fetch_files
 from .reading import read_plain_table, read_votes
 from .votes import VOTE_COLUMNS, Repeats, from_wide, validate_votes
-
-__all__ = [
-    "DataUnavailableError",
-    "data_folder",
-    "load_cebab",
-    "load_convabuse",
-    "load_dices",
-    "load_gab_hate",
-    "load_goemotions",
-    "load_llmfao",
-    "load_pandalm",
-    "load_vader",
-    "load_yorsarc",
-    "missing_files",
-]
 
 _CEBAB_PARTS = {"train": "train_inclusive", "validation": "dev", "test": "test"}
 _CEBAB_ASPECTS = ("food", "service", "ambiance", "noise")

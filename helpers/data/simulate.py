@@ -92,7 +92,7 @@ def simulate(
         near_duplicates: The share that repost an earlier text with small changes.
         shortcut: How strongly the source gives the class away. At 0 it says nothing, at 1 the news is almost
             never sarcastic, and at -1 it almost always is.
-        drift: From 0 to 1, how strongly topics come and go through the year, each leaning to one class.
+        drift: From 0 to 1, how strongly topics come and go through the year, each favouring one class.
     """
     as_count(documents, "documents")
     _require_between(0, 1, prevalence=prevalence, drift=drift)
@@ -105,7 +105,7 @@ def simulate(
     corpus = make_corpus(
         documents, writing, prevalence=prevalence, shortcut=shortcut, drift=drift, copies=copies
     )
-    rows, voters = _hand_out(corpus["label"].to_numpy(), panel, votes_per_document, voting)
+    rows, voters = _assign(corpus["label"].to_numpy(), panel, votes_per_document, voting)
     ids = np.array([f"A{number}" for number in range(1, len(panel) + 1)])
     votes = corpus[["text", "source", "time"]].iloc[rows].reset_index()
     votes.insert(1, "annotator", ids[voters])
@@ -123,7 +123,7 @@ def _panel(annotators: int | Sequence[Annotator], rng: np.random.Generator) -> l
     return [Annotator(rng.normal(0, 0.2), rng.uniform(0.4, 0.6)) for _ in range(annotators)]
 
 
-def _hand_out(
+def _assign(
     labels: Ints, panel: list[Annotator], each: int | None, rng: np.random.Generator
 ) -> tuple[Ints, Ints]:
     """Return the document and the annotator of every vote, in order of document."""

@@ -117,11 +117,6 @@ class EncodedVotes:
         shape = (len(self.documents), len(self.classes) * len(self.annotators))
         return sparse.csr_array((np.ones(len(self.labels)), cells), shape=shape)
 
-    def tally(self) -> tuple[Ints, Ints]:
-        """Return each document's number of votes n and number of positive votes k. Two classes only."""
-        self.require_two_classes("This")
-        return self.counts.sum(axis=1), self.counts[:, 1].copy()
-
     def by_document(self, shares: Floats, name: str) -> pd.Series | pd.DataFrame:
         """Return shares (N, K) as users get them: a column per class, or for two classes the positive one."""
         if self.binary:

@@ -6,10 +6,10 @@ import pandas as pd
 from ..data.arrays import Floats
 from ..data.votes import EncodedVotes
 
-_ENOUGH_OVERLAP = 20
+_MIN_OVERLAP = 20
 # Three standard errors, so that a large crowd does not raise many alarms by chance.
 _MARGIN = 3
-_NOTABLE_LEAN = 0.1
+_NOTABLE_BIAS = 0.1
 _NOTABLE_SHIFT = 0.25  # In standard deviations of all the votes.
 
 
@@ -23,7 +23,7 @@ class Overlap:
         self._partners, self._labels = partners[shared], encoded.labels[shared]
         self._documents, self._annotators = encoded.document_codes[shared], encoded.annotator_codes[shared]
         self.size = self.total(np.ones(len(self._labels)))
-        self.enough = self.size >= _ENOUGH_OVERLAP
+        self.enough = self.size >= _MIN_OVERLAP
 
     def own_and_others(self, value_of_class: Floats) -> tuple[Floats, Floats]:
         """Return each vote's value, and the mean value of the other votes on its document."""
@@ -44,12 +44,12 @@ class Overlap:
     def variance(self, values: Floats) -> pd.Series:
         return (self.mean(values**2) - self.mean(values) ** 2).clip(lower=0)
 
-    def leaning(self, gaps: Floats, notable: float) -> tuple[pd.Series, pd.Series]:
+    def bias(self, gaps: Floats, notable: float) -> tuple[pd.Series, pd.Series]:
         """Return each annotator's mean gap from the others, and whether it is notable and no accident."""
-        lean = self.mean(gaps)
-        # One lenient colleague makes everyone else look strict, so a lean must differ from the usual one too.
-        standing_out = np.minimum(lean.abs(), (lean - lean[self.enough].quantile(0.5)).abs())
-        return lean, standing_out > np.maximum(notable, _MARGIN * (self.variance(gaps) / self.size) ** 0.5)
+        bias = self.mean(gaps)
+        # One lenient colleague makes everyone else look strict, so a bias must differ from the usual one too.
+        standing_out = np.minimum(bias.abs(), (bias - bias[self.enough].quantile(0.5)).abs())
+        return bias, standing_out > np.maximum(notable, _MARGIN * (self.variance(gaps) / self.size) ** 0.5)
 
     def unrelated(self, separation: pd.Series, margin: pd.Series) -> pd.Series:
         """Say whose votes may have nothing to do with the others', and clearly have less than is usual."""
@@ -71,7 +71,7 @@ def two_classes(overlap: Overlap) -> pd.DataFrame:
     own, others = overlap.own_and_others(np.array([0.0, 1.0]))
     own_rate, others_rate = overlap.mean(own), overlap.mean(others)
     usual = float(overlap.encoded.labels.mean())
-    lean, leans = overlap.leaning(own - others, _notable_share(usual))
+    bias, biased = overlap.bias(own - others, _notable_share(usual))
     yes, yes_variance = _rate(overlap.total(own * (others > 0.5)), overlap.total(others > 0.5))
     no, no_variance = _rate(overlap.total(own * (others < 0.5)), overlap.total(others < 0.5))
     separation, margin = yes - no, _MARGIN * (yes_variance + no_variance) ** 0.5
@@ -79,14 +79,14 @@ def two_classes(overlap: Overlap) -> pd.DataFrame:
     one_sided = (others_rate < usual / 2) | (others_rate > (1 + usual) / 2)
     one_sided &= (others_rate - usual).abs() > _MARGIN * (usual * (1 - usual) / overlap.size) ** 0.5
     return overlap.table(
-        {"own_rate": own_rate, "others_rate": others_rate, "lean": lean, "separation": separation},
+        {"own_rate": own_rate, "others_rate": others_rate, "lean": bias, "separation": separation},
         {
             "flipped": separation < -margin,
-            "shown one class": one_sided & (lean.abs() < 2 * _NOTABLE_LEAN),
-            # Someone who nearly always gives one label separates nothing either, but that is a lean.
+            "shown one class": one_sided & (bias.abs() < 2 * _NOTABLE_BIAS),
+            # Someone who nearly always gives one label separates nothing either, but that is a bias.
             "random": own_rate.between(0.2, 0.8) & overlap.unrelated(separation, margin),
-            "leans positive": leans & (lean > 0),
-            "leans negative": leans & (lean < 0),
+            "leans positive": biased & (bias > 0),
+            "leans negative": biased & (bias < 0),
         },
     )
 
@@ -94,15 +94,15 @@ def two_classes(overlap: Overlap) -> pd.DataFrame:
 def several_classes(overlap: Overlap) -> pd.DataFrame:
     encoded = overlap.encoded
     usual = encoded.counts.sum(axis=0) / len(encoded.labels)
-    own_shares, others_shares, leans, stand_out = [], [], [], []
+    own_shares, others_shares, biases, stand_out = [], [], [], []
     for share, indicator in zip(usual, np.eye(len(usual)), strict=True):
         own, others = overlap.own_and_others(indicator)
         own_shares.append(overlap.mean(own))
         others_shares.append(overlap.mean(others))
-        lean, stands_out = overlap.leaning(own - others, _notable_share(share))
-        leans.append(lean)
+        bias, stands_out = overlap.bias(own - others, _notable_share(share))
+        biases.append(bias)
         stand_out.append(stands_out)
-    favourite, rows = np.argmax(leans, axis=0), np.arange(len(encoded.annotators))
+    favourite, rows = np.argmax(biases, axis=0), np.arange(len(encoded.annotators))
     agreement, chance = overlap.agreement(), np.sum(np.multiply(own_shares, others_shares), axis=0)
     room = np.where(chance < 1, 1 - chance, np.nan)
     separation, margin = (agreement - chance) / room, _MARGIN * (chance / room / overlap.size) ** 0.5
@@ -110,7 +110,7 @@ def several_classes(overlap: Overlap) -> pd.DataFrame:
         {
             "agreement": agreement,
             "favourite": pd.Series(encoded.decode(favourite), encoded.annotators).where(overlap.size > 0),
-            "lean": pd.Series(np.max(leans, axis=0), encoded.annotators),
+            "lean": pd.Series(np.max(biases, axis=0), encoded.annotators),
             "separation": separation,
         },
         {
@@ -125,12 +125,12 @@ def scale(overlap: Overlap) -> pd.DataFrame:
     encoded = overlap.encoded
     own, others = overlap.own_and_others(encoded.positions)
     spread = float(encoded.positions[encoded.labels].std())
-    lean, leans = overlap.leaning(own - others, _NOTABLE_SHIFT * spread)
+    bias, biased = overlap.bias(own - others, _NOTABLE_SHIFT * spread)
     is_end = np.isin(range(len(encoded.classes)), [0, len(encoded.classes) - 1]).astype(float)
     own_ends, others_ends = overlap.own_and_others(is_end)
     # People differ more in their taste for the ends than in their rate of a class, so the limit is doubled.
     notable = 2 * _notable_share(float(is_end[encoded.labels].mean()))
-    ends_gap, ends_differ = overlap.leaning(own_ends - others_ends, notable)
+    ends_gap, ends_differ = overlap.bias(own_ends - others_ends, notable)
     spreads = (overlap.variance(own) * overlap.variance(others)) ** 0.5
     covariance = overlap.mean(own * others) - overlap.mean(own) * overlap.mean(others)
     separation, margin = covariance / spreads.where(spreads > 1e-6), _MARGIN / overlap.size**0.5
@@ -139,7 +139,7 @@ def scale(overlap: Overlap) -> pd.DataFrame:
             "agreement": overlap.agreement(),
             "own_mean": overlap.mean(own),
             "others_mean": overlap.mean(others),
-            "lean": lean,
+            "lean": bias,
             "own_ends": overlap.mean(own_ends),
             "others_ends": overlap.mean(others_ends),
             "separation": separation,
@@ -148,8 +148,8 @@ def scale(overlap: Overlap) -> pd.DataFrame:
             "always the same": (overlap.variance(own) < 1e-9) & (overlap.variance(others) > spread**2 / 4),
             "flipped": separation < -margin,
             "random": overlap.unrelated(separation, margin),
-            "leans low": leans & (lean < 0),
-            "leans high": leans & (lean > 0),
+            "leans low": biased & (bias < 0),
+            "leans high": biased & (bias > 0),
             "avoids the ends": ends_differ & (ends_gap < 0),
             "favours the ends": ends_differ & (ends_gap > 0),
         },
@@ -157,8 +157,8 @@ def scale(overlap: Overlap) -> pd.DataFrame:
 
 
 def _notable_share(usual: float) -> float:
-    """A rare class leaves less room to lean, so the limit shrinks with the spread of the votes."""
-    return float(_NOTABLE_LEAN * 2 * (usual * (1 - usual)) ** 0.5)
+    """A rare class leaves less room for bias, so the limit shrinks with the spread of the votes."""
+    return float(_NOTABLE_BIAS * 2 * (usual * (1 - usual)) ** 0.5)
 
 
 def _rate(successes: pd.Series, trials: pd.Series) -> tuple[pd.Series, pd.Series]:

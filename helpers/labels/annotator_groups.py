@@ -18,7 +18,7 @@ MIN_PEOPLE = 5
 """A figure that rests on fewer people of a group than this would say too much about each of them."""
 
 _MAX_GROUPS = 8
-_HALF_WEIGHT = 20  # With this many votes, an annotator's lean counts half as much as one known exactly.
+_HALF_WEIGHT = 20  # With this many votes, an annotator's bias counts half as much as one known exactly.
 
 
 class GroupsTooSmallError(ValueError):
@@ -236,7 +236,7 @@ def _p_values(
 def _tests(
     votes: EncodedVotes, groups: Ints, values: Floats, permutations: int, rng: np.random.Generator
 ) -> tuple[float, float]:
-    """Return the two p-values, from the model: a vote is its document's level plus its annotator's lean."""
+    """Return the two p-values, from the model: a vote is its document's level plus its annotator's bias."""
     documents, (people, present) = pd.factorize(votes.document_codes)[0], pd.factorize(votes.annotator_codes)
     groups, sizes, cast = groups[present], np.bincount(documents), np.bincount(people)
 
@@ -248,30 +248,30 @@ def _tests(
 
     # People who share no document, even through others, have no common scale, and never change places.
     seen = by_document(np.ones(len(people)))
-    circles = connected_components(sparse.block_array([[None, seen.T], [seen, None]]))[1][: len(cast)]
+    components = connected_components(sparse.block_array([[None, seen.T], [seen, None]]))[1][: len(cast)]
     # A gap from a document's other votes would count a difference twice where panels are balanced by group.
     normal = LinearOperator(
-        (len(cast),) * 2, lambda lean: np.bincount(people, centred(lean[people])), dtype=float
+        (len(cast),) * 2, lambda bias: np.bincount(people, centred(bias[people])), dtype=float
     )
-    leans, together = [], sparse.csr_array((len(cast),) * 2)
+    biases, together = [], sparse.csr_array((len(cast),) * 2)
     for value in values[votes.labels].T:
-        lean = cg(normal, np.bincount(people, centred(value)), atol=1e-9, M=sparse.diags_array(1 / cast))[0]
-        leans.append(lean - (np.bincount(circles, lean) / np.bincount(circles))[circles])
-        left = centred(value - lean[people])
+        bias = cg(normal, np.bincount(people, centred(value)), atol=1e-9, M=sparse.diags_array(1 / cast))[0]
+        biases.append(bias - (np.bincount(components, bias) / np.bincount(components))[components])
+        left = centred(value - bias[people])
         # A document's residuals add up to 0, which makes their products negative by this much on average.
         expected = np.bincount(documents, left**2) / (sizes * (sizes - 1))
         together += by_document(left).T @ by_document(left) + by_document(expected[documents]).T @ seen
     weights = cast / (cast + _HALF_WEIGHT)
 
     def p_value(statistic: Callable[[Ints], float]) -> float:
-        slots, shuffled = np.argsort(circles, kind="stable"), groups.copy()
+        slots, shuffled = np.argsort(components, kind="stable"), groups.copy()
         observed, extreme = statistic(groups), 1
         for _ in range(permutations):
-            shuffled[slots] = groups[np.argsort(circles + rng.random(len(circles)))]
+            shuffled[slots] = groups[np.argsort(components + rng.random(len(components)))]
             extreme += statistic(shuffled) >= observed - 1e-9 * (1 + abs(observed))
         return float(extreme / (permutations + 1))
 
-    p_rates = p_value(lambda labels: _welch(leans, weights, labels))
+    p_rates = p_value(lambda labels: _welch(biases, weights, labels))
     if sizes.max() < 3:
         return p_rates, undefined("p_documents", "no document that two groups share has three votes")
     met = sparse.triu(by_document(1 / sizes[documents]).T @ seen, k=1).tocoo()
@@ -285,14 +285,14 @@ def _tests(
     return p_rates, p_value(alike)
 
 
-def _welch(leans: list[Floats], weights: Floats, groups: Ints) -> float:
-    """Return how far apart the groups' mean leans are, each in units of its own standard error.
+def _welch(biases: list[Floats], weights: Floats, groups: Ints) -> float:
+    """Return how far apart the groups' mean biases are, each in units of its own standard error.
 
     Pooling the errors would raise false alarms whenever a small group is also the more varied one.
     """
     sizes, totals = np.bincount(groups), np.bincount(groups, weights)
-    means = np.array([np.bincount(groups, weights * lean) / totals for lean in leans])
-    squares = ((np.asarray(leans) - means[:, groups]) ** 2).sum(axis=0)
+    means = np.array([np.bincount(groups, weights * bias) / totals for bias in biases])
+    squares = ((np.asarray(biases) - means[:, groups]) ** 2).sum(axis=0)
     variances = np.bincount(groups, weights**2 * squares) / totals**2 * sizes / np.maximum(sizes - 1, 1)
     precision = 1 / (variances + 1e-9)
     return float(((means - (means @ precision)[:, None] / precision.sum()) ** 2).sum(axis=0) @ precision)

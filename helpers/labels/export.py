@@ -119,7 +119,8 @@ def _by_dawid_skene(votes: EncodedVotes, majority: np.ndarray) -> tuple[np.ndarr
     planned = votes.planned()
     posterior = _posterior(planned).reindex(votes.documents).to_numpy()
     confidence, answered = posterior.max(axis=1), votes.review_counts > 0
-    leading, reviewed = posterior == confidence[:, None], answered.any(axis=1)
+    # Rounding must not break a tie.
+    leading, reviewed = posterior >= confidence[:, None] - 1e-12, answered.any(axis=1)
     confirmed = (leading & answered)[reviewed]
     leading[reviewed] = np.where(confirmed.any(axis=1, keepdims=True), confirmed, majority[reviewed])
     return leading, np.where(reviewed, np.nan, confidence)

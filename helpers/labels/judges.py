@@ -52,9 +52,9 @@ class AltTest:
     unusable: int
     score: Score
     epsilon: float
-    constant: Any = None
-    constant_advantage: float = np.nan
-    constant_p_value: float = np.nan
+    constant: Any
+    constant_advantage: float
+    constant_p_value: float
 
     @property
     def beats_constant(self) -> bool:
@@ -109,8 +109,10 @@ def alt_test(votes: Votes, judge: pd.Series, epsilon: float = 0.2, *, score: Sco
             "The alternative annotator test",
             f"no annotator has {FEWEST_DOCUMENTS} documents that the judge and another annotator labelled",
         )
+        constant, constant_advantage, p_value = None, np.nan, np.nan
     else:
         winning_rate, advantage = float(table["replaceable"].mean()), float(table["judge_wins"].mean())
+        constant, constant_advantage, p_value = _against_constant(encoded, values, score, tested, lead)
     return AltTest(
         winning_rate,
         advantage,
@@ -120,7 +122,9 @@ def alt_test(votes: Votes, judge: pd.Series, epsilon: float = 0.2, *, score: Sco
         unusable=int(np.sum(shared & answered & np.isnan(values))),
         score=score,
         epsilon=epsilon,
-        **({} if table.empty else _against_constant(encoded, values, score, tested, lead)),
+        constant=constant,
+        constant_advantage=constant_advantage,
+        constant_p_value=p_value,
     )
 
 
@@ -223,8 +227,8 @@ def _test_annotators(annotators: pd.Index, codes: Ints, lead: Floats, epsilon: f
 
 def _against_constant(
     encoded: EncodedVotes, values: Floats, score: Score, tested: np.ndarray, lead: Floats
-) -> dict[str, Any]:
-    """Return the fields of `AltTest` on the best constant. `lead` has an entry for each `tested` vote."""
+) -> tuple[Any, float, float]:
+    """Return the best constant, its advantage and the p-value. `lead` has an entry for each `tested` vote."""
     documents, annotators = encoded.document_codes[tested], encoded.annotator_codes[tested]
     # With these weights a sum of wins is an advantage, in which each annotator counts the same.
     sizes = np.bincount(annotators)
@@ -244,8 +248,4 @@ def _against_constant(
     gains = np.bincount(documents, weights * (lead <= 0) - theirs)[np.unique(documents)]
     mean, error = gains.mean(), stats.sem(gains)
     p_value = stats.t.sf(mean / error, len(gains) - 1) if error else mean <= 0
-    return {
-        "constant": labels[best],
-        "constant_advantage": float(theirs.sum()),
-        "constant_p_value": float(p_value),
-    }
+    return labels[best], float(theirs.sum()), float(p_value)

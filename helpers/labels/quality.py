@@ -49,7 +49,7 @@ def quality_weights(votes: Votes, verified: pd.Series, *, strength: float = 5.0)
     Args:
         votes: A vote table. Leave out the test part: weights are fitted, like any other parameter.
         verified: Trusted 0/1 labels, indexed by document. Documents not in `votes` are ignored.
-        strength: How many imaginary votes, at the accuracy of all annotators together, are added to
+        strength: A pseudo-count: how many votes, at the accuracy of all annotators together, are added to
             each annotator's record. It keeps a short lucky run from earning a large weight.
 
     Returns:
@@ -71,7 +71,7 @@ def quality_weights(votes: Votes, verified: pd.Series, *, strength: float = 5.0)
             f"No verified document has a vote. verified is indexed by {verified.index[:3].tolist()} and the "
             f"votes are on {encoded.documents[:3].tolist()}: index it by the same document ids."
         )
-    # One imaginary success and one failure keep the weights finite when nobody has erred.
+    # Pseudo-counts of one success and one failure keep the weights finite when nobody has erred.
     pooled = (correct.sum() + 1) / (checked.sum() + 2)
     accuracy = (correct + strength * pooled) / (checked + strength)
     return pd.DataFrame(
@@ -102,8 +102,8 @@ def weighted_targets(votes: Votes, weights: pd.Series) -> pd.Series:
     per_vote = weights.reindex(encoded.annotators).to_numpy(dtype=float)[encoded.annotator_codes]
     total = np.bincount(encoded.document_codes, per_vote)
     positive = np.bincount(encoded.document_codes, per_vote * encoded.labels)
-    n, k = encoded.tally()
-    shares = np.divide(positive, total, out=k / n, where=total > 0)
+    plain = encoded.counts[:, 1] / encoded.counts.sum(axis=1)
+    shares = np.divide(positive, total, out=plain, where=total > 0)
     return pd.Series(shares, index=encoded.documents, name="weighted")
 
 

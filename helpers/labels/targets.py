@@ -133,7 +133,7 @@ def document_table(
     hard, count = hard_targets(encoded, ties=ties), encoded.counts.sum(axis=1)
     computed: dict[str, object] = {"count": count}
     if encoded.binary:
-        computed |= {"positive": encoded.tally()[1], "soft": encoded.counts[:, 1] / count}
+        computed |= {"positive": encoded.counts[:, 1], "soft": encoded.counts[:, 1] / count}
     computed |= {"hard": hard, "disagreement": (count - encoded.counts.max(axis=1)) / count}
     table = document_metadata(votes)
     table = table.rename(columns={name: _unused(name, table.columns) for name in computed})
@@ -152,10 +152,10 @@ def label_analysis(records: Iterable[tuple[Hashable, Hashable, int]]) -> dict[Ha
     if not rows:
         return {}
     encoded = encode_votes(pd.DataFrame(rows, columns=VOTE_COLUMNS, dtype=object))
-    counts, positives = encoded.tally()
+    counts, positives = encoded.counts.sum(axis=1).tolist(), encoded.counts[:, 1].tolist()
     return {
         document: {"count": n, "positive": k, "disagreement": min(k, n - k) / n}
-        for document, n, k in zip(encoded.documents, counts.tolist(), positives.tolist(), strict=True)
+        for document, n, k in zip(encoded.documents, counts, positives, strict=True)
     }
 
 

@@ -1,4 +1,4 @@
-"""Cutting work into pieces of about equal cost, so that no step needs a second copy of its input."""
+"""Cutting work into chunks of about equal cost, so that no step needs a second copy of its input."""
 
 from itertools import pairwise
 

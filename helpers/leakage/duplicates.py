@@ -21,7 +21,7 @@ from .similarity import View, entries_by_text, text_views
 from .text import normalise_text
 
 _COMPARE_ALL_UP_TO = 5000
-_MOST_PRODUCTS = 3e9  # About a quarter of a minute.
+_MAX_PRODUCTS = 3e9  # About a quarter of a minute.
 _ENTRIES_PER_BATCH = 500_000
 _MAX_NESTED_PROMPTS = 2  # Such as an instruction for all the texts, and then one of several passages.
 
@@ -100,7 +100,7 @@ def _search(texts: Sequence[str], threshold: float) -> tuple[Ints, Ints, Floats]
 def _few_enough(views: list[View]) -> bool:
     """Say whether every pair can be compared. An n-gram in n texts costs n² products."""
     products = (np.sum(np.bincount(view.vectors.indices) ** 2.0) for view in views)
-    return bool(views[0].vectors.shape[0] <= _COMPARE_ALL_UP_TO and sum(products) <= _MOST_PRODUCTS)
+    return bool(views[0].vectors.shape[0] <= _COMPARE_ALL_UP_TO and sum(products) <= _MAX_PRODUCTS)
 
 
 def _compare_all(views: list[View]) -> Iterator[tuple[Ints, Ints, Floats]]:

@@ -13,7 +13,7 @@ from ..data.wording import counted, listed
 from ..labels.targets import document_metadata, hard_targets
 from .duplicates import connected_groups, near_duplicate_pairs
 from .groups import group_checked_votes, group_column, longest_stock_phrase, text_families
-from .splits import PARTS, deal_more, group_times
+from .splits import PARTS, group_times, stratified_parts
 from .text import normalise_text
 
 BRIDGE = "would bridge two parts"
@@ -55,14 +55,14 @@ def extend_split(
     """Find a part for each new document. Every old one keeps its own.
 
     A near-duplicate or group-mate of a placed document follows it, unless it would tie two parts together.
-    The rest are dealt so as to keep the parts at 60%, 20% and 20% of each class. Old documents are not
+    The rest are assigned so as to keep the parts at 60%, 20% and 20% of each class. Old documents are not
     judged against each other again, although new texts move the weights that their similarity depends on.
 
     Args:
         votes: A vote table with the old documents and the new.
         assignment: That of the `Split` of the old documents.
-        seed: Chooses the deal.
-        by_time: Put the rest where their `time` falls among the parts, and do not deal them.
+        seed: Chooses that assignment.
+        by_time: Put the rest where their `time` falls among the parts, and do not stratify them.
         opened: The test set has been opened, so it takes no document and its relatives are left out. By
             time, what would have gone there goes to validation.
         stay_out: Documents that an earlier extension left out.
@@ -105,9 +105,11 @@ def extend_split(
         if by_time:
             parts[free] = _by_time(group_times(votes, groups, "time"), parts, count - 1)[free]
         else:
-            dealt = (free | (parts != _NOWHERE))[present]
-            so_far = groups[present][dealt], labels[dealt], parts[present][dealt]
-            parts[free] = deal_more(*so_far, _SHARES[:count], seed)
+            taking_part = (free | (parts != _NOWHERE))[present]
+            their_groups, placed = groups[present][taking_part], parts[present][taking_part]
+            parts[free] = stratified_parts(
+                their_groups, labels[taking_part], _SHARES[:count], seed, placed=placed
+            )
     extended = linked.assign(group=groups, part=np.array(PARTS)[parts])[present & (parts != _NOWHERE)]
     left_out = pd.DataFrame({"reason": list(reasons.values())}, index=documents.index[list(reasons)])
     return Extension(extended, left_out)

@@ -9,7 +9,7 @@ from ..labels.targets import document_metadata
 from .duplicates import connected_groups, near_duplicate_groups
 from .text import words
 
-_LONGEST_STOCK_PHRASE = 5
+_MAX_STOCK_WORDS = 5
 
 
 def document_groups(
@@ -111,7 +111,7 @@ def _join(owners: Ints, families: Ints, stock: np.ndarray) -> Ints:
 
 
 def _stock_limit(owners: Ints, families: Ints, length: np.ndarray) -> int:
-    for limit in range(_LONGEST_STOCK_PHRASE + 1):
+    for limit in range(_MAX_STOCK_WORDS + 1):
         if np.bincount(_join(owners, families, length <= limit)).max() <= max(len(owners) / 10, 100):
             return limit
     return 0

@@ -22,7 +22,7 @@ from ..data.arrays import Floats, Ints
 from .batches import batches
 from .ngrams import character_ngrams
 
-MOST_CHARACTERS = 200_000
+_MAX_CHARACTERS = 200_000
 _SHORT, _LONG = 500, 2000
 _DENSE = regex.compile(r"[\p{Han}\p{Hangul}\p{Hiragana}\p{Katakana}]+")
 _DENSE_WEIGHT = 6  # Such a character weighs as much as this many n-grams,
@@ -42,7 +42,7 @@ def text_views(texts: Sequence[str]) -> list[View]:
 
     They are left apart, and changed in place, because they are most of the memory that a search needs.
     """
-    texts = [text[:MOST_CHARACTERS] for text in texts]
+    texts = [text[:_MAX_CHARACTERS] for text in texts]
     dense = ["" if text.isascii() else "".join(_DENSE.findall(text)) for text in texts]
     lengths = [len(text) + _DENSE_LENGTH * len(found) for text, found in zip(texts, dense, strict=True)]
     longness = np.interp(np.log1p(lengths), np.log1p([_SHORT, _LONG]), [0, 1])
@@ -50,13 +50,6 @@ def text_views(texts: Sequence[str]) -> list[View]:
     if longness.any():
         views += _scaled([_long_view(_only(texts, longness > 0))], longness)
     return [view for view in views if view.vectors.nnz]
-
-
-def text_vectors(texts: Sequence[str]) -> View:
-    """Return the views side by side: a unit-length row per text, at the cost of a copy."""
-    nothing = View(sparse.csr_array((len(texts), 0), dtype=np.float32), np.zeros(0, dtype=np.float32))
-    vectors, weights = zip(nothing, *text_views(texts), strict=True)
-    return View(sparse.hstack(vectors, format="csr"), np.concatenate(weights))
 
 
 def entries_by_text(views: list[View]) -> Ints:
@@ -72,7 +65,7 @@ def _short_views(texts: Sequence[str], dense: Sequence[str]) -> list[View]:
         shape = (len(texts), ord(max(joined)) + 1)
         counts = sparse.csr_array((np.ones(len(rows), dtype=np.float32), cells), shape)
         # Among few texts, the one character that differs would otherwise outweigh those that a pair shares.
-        views.append(_tfidf(counts, _DENSE_WEIGHT, fewest=3))
+        views.append(_tfidf(counts, _DENSE_WEIGHT, min_frequency=3))
     return views
 
 
@@ -82,12 +75,12 @@ def _long_view(texts: Sequence[str]) -> View:
     return _tfidf(counts)
 
 
-def _tfidf(counts: sparse.csr_array, factor: float = 1, fewest: int = 1) -> View:
+def _tfidf(counts: sparse.csr_array, factor: float = 1, min_frequency: int = 1) -> View:
     """Keep the columns that occur, and multiply each by its inverse document frequency, in place."""
     size, frequency = counts.shape[0], np.zeros(counts.shape[1], dtype=np.int32)
     np.add.at(frequency, counts.indices, np.int32(1))
     occurring = np.flatnonzero(frequency > 0)
-    holders = np.maximum(frequency[occurring], min(fewest, size))
+    holders = np.maximum(frequency[occurring], min(min_frequency, size))
     idf = factor * (1 + np.log((1 + size) / (1 + holders))).astype(np.float32)
     renumbered = np.empty_like(frequency)
     renumbered[occurring] = np.arange(len(occurring))

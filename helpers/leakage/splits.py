@@ -1,7 +1,11 @@
-"""Dealing whole groups of documents into train, validation and test, or into folds."""
+"""Splitting whole groups of documents into train, validation and test, or into folds.
+
+The aim is that each part holds its share of every class, although no group may be divided. That is when the
+sum, over parts and classes, of documents² / share is least. The groups are shuffled, and each in turn goes to
+the part where it adds least to that sum.
+"""
 
 import warnings
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -17,6 +21,28 @@ from .coverage import cover_classes
 from .groups import document_groups, group_checked_votes
 from .published import PARTS as PARTS
 from .published import published_parts
+
+
+def assign_groups(groups: list[dict[int, int]], shares: list[float], held: list[list[int]]) -> list[int]:
+    """Return a part for each group, which is given as its number of documents by class.
+
+    `held[part][label]` counts the documents that a part has so far, and is brought up to date.
+    """
+    parts: list[int] = []
+    empty = [part for part, has in enumerate(held) if not any(has)]
+    for group in groups:
+        added = [
+            sum([(has[label] + n) ** 2 - has[label] ** 2 for label, n in group.items()]) / share
+            for has, share in zip(held, shares, strict=True)
+        ]
+        only_just_enough = len(groups) - len(parts) == len(empty)  # No part may be left empty.
+        part = empty[0] if only_just_enough else added.index(min(added))
+        for label, n in group.items():
+            held[part][label] += n
+        if part in empty:
+            empty.remove(part)
+        parts.append(part)
+    return parts
 
 
 class TooFewGroupsError(ValueError):
@@ -73,7 +99,7 @@ def split_votes(
 
     Args:
         votes: A vote table.
-        seed: Chooses the deal. A split by time does not use it.
+        seed: Chooses the split. A split by time does not use it.
         validation: The share of documents for validation.
         test: The share of documents for the test part.
         group: As in `document_groups`.
@@ -99,7 +125,9 @@ def split_votes(
         parts = _with_validation(published_parts(votes, part), groups, labels, times, shares, seed)
         _warn_of_leak(groups, parts, part)
     else:
-        parts = _deal(groups, labels, shares, seed) if times is None else _cut_by_time(times, shares)
+        parts = (
+            stratified_parts(groups, labels, shares, seed) if times is None else _cut_by_time(times, shares)
+        )
         _warn_of_giant(groups, shares)
     return Split.from_assignment(votes, assignment.assign(part=np.array(PARTS)[parts]))
 
@@ -110,7 +138,7 @@ def group_folds(
     """Return each document's fold, from 0, for stratified cross-validation that keeps groups whole.
 
     `groups` is a group id by document. It defaults to `document_groups(votes)["group"]`; pass that in to
-    repeat the deal with many seeds without searching for duplicates each time.
+    repeat the split with many seeds without searching for duplicates each time.
     """
     if folds < 2:
         raise ValueError(f"folds is {folds}, but cross-validation needs at least 2.")
@@ -118,7 +146,7 @@ def group_folds(
     groups = document_groups(votes)["group"] if groups is None else groups.reindex(labels.index)
     if groups.isna().any():
         raise ValueError(f"groups has no entry for document {groups.isna().idxmax()}.")
-    assigned = _deal(groups, labels, np.full(folds, 1 / folds), seed, cover=False)
+    assigned = stratified_parts(groups, labels, np.full(folds, 1 / folds), seed, cover=False)
     return pd.Series(assigned, index=labels.index, name="fold")
 
 
@@ -138,11 +166,41 @@ def group_times(votes: pd.DataFrame, groups: pd.Series, time: str) -> pd.Series:
     return groups.map(times.groupby(votes["document"].map(groups)).max())
 
 
-def deal_more(groups: pd.Series, labels: pd.Series, parts: Ints, shares: Floats, seed: int) -> Ints:
-    """Return a part for each document whose entry in `parts` is −1, given where the others are already."""
+def stratified_parts(
+    groups: pd.Series,
+    labels: pd.Series,
+    shares: Floats,
+    seed: int,
+    *,
+    placed: Ints | None = None,
+    cover: bool = True,
+) -> Ints:
+    """Return a part for each document, by `assign_groups`.
+
+    Args:
+        groups: Each document's group, indexed by document.
+        labels: Each document's class, in the same order.
+        shares: The share of the documents that each part should have.
+        seed: Chooses the order of the groups.
+        placed: The parts that documents have already, or −1 for those to place. Only they are returned.
+        cover: Whether to move small groups afterwards, so that every part has a rare class.
+    """
+    if placed is None:
+        _require_enough(groups.nunique(), len(shares), "independent group(s) of documents")
+        placed = np.full(len(groups), -1)
     codes, classes = pd.factorize(labels, sort=True)
-    held = [np.bincount(codes[parts == part], minlength=len(classes)).tolist() for part in range(len(shares))]
-    return _deal_classes(groups[parts < 0], codes[parts < 0], shares, seed, held)
+    held = [
+        np.bincount(codes[placed == part], minlength=len(classes)).tolist() for part in range(len(shares))
+    ]
+    turns, codes = _turns(groups[placed < 0], shares, seed), codes[placed < 0]
+    by_class: list[dict[int, int]] = [{} for _ in range(turns.max() + 1)]
+    for turn, label in zip(turns.tolist(), codes.tolist(), strict=True):
+        by_class[turn][label] = by_class[turn].get(label, 0) + 1
+    parts = np.array(assign_groups(by_class, shares.tolist(), held))
+    if cover and not np.all(held):
+        counts = sparse.csr_array((np.ones(len(turns)), (turns, codes)), (len(parts), len(classes)))
+        parts = cover_classes(counts, parts, np.array(held), shares)
+    return np.asarray(parts[turns])
 
 
 def named_column(votes: pd.DataFrame, role: str, name: str | Literal[False] | None) -> str | Literal[False]:
@@ -159,61 +217,24 @@ def _with_validation(
     if not (parts == 1).any():
         train, two = parts == 0, shares[:2] / shares[:2].sum()
         if times is None:
-            parts[train] = _deal(groups[train], labels[train], two, seed)
+            parts[train] = stratified_parts(groups[train], labels[train], two, seed)
         else:
             parts[train] = _cut_by_time(times[train], two)
     return parts
 
 
-def _deal(groups: pd.Series, labels: pd.Series, shares: Floats, seed: int, cover: bool = True) -> Ints:
-    """Return a part for each document. Each group goes where its classes are most lacking."""
-    _require_enough(groups.nunique(), len(shares), "independent group(s) of documents")
-    codes, classes = pd.factorize(labels, sort=True)
-    return _deal_classes(groups, codes, shares, seed, [[0] * len(classes) for _ in shares], cover)
-
-
-def _deal_classes(
-    groups: pd.Series, labels: Ints, shares: Floats, seed: int, held: list[list[int]], cover: bool = True
-) -> Ints:
-    """Do the dealing. `held` counts the documents of each class that each part has so far."""
-    # Numbering the groups by their ids, not by their rows, makes the deal independent of row order.
+def _turns(groups: pd.Series, shares: Floats, seed: int) -> Ints:
+    """Return, for each document, its group's place in a shuffled order."""
+    # Numbering the groups by their ids, not by their rows, makes the split independent of row order.
     by_id = np.argsort(groups.index.astype(str).to_numpy(), kind="stable")
     codes = np.empty(len(groups), dtype=np.int64)
     codes[by_id] = pd.factorize(groups.to_numpy()[by_id])[0]
     sizes = np.bincount(codes)
-    classes = sparse.csr_array((np.ones(len(codes)), (codes, labels)), (len(sizes), len(held[0])))
-
     order = np.random.default_rng(seed).permutation(len(sizes))
-    # Bulky groups go first, while small ones remain to even things out.
-    bulk = np.where(sizes > len(codes) * shares.min() / 4, sizes, 0)
-    order = order[np.argsort(-bulk[order], kind="stable")]
-    parts = np.empty(len(sizes), dtype=np.int64)
-    parts[order] = _fill(classes[order], shares.tolist(), held)
-    if cover and not np.all(held):
-        parts[order] = cover_classes(classes[order], parts[order], np.array(held), shares)
-    return parts[codes]
-
-
-def _fill(classes: sparse.csr_array, shares: Sequence[float], held: list[list[int]]) -> list[int]:
-    """Return a part for each row of `classes`, which counts a group's documents by class."""
-    groups = classes.shape[0]
-    cells = list(zip(classes.indices.tolist(), classes.data.tolist(), strict=True))
-    starts = classes.indptr.tolist()
-    empty, chosen = [part for part, has in enumerate(held) if not any(has)], []
-    for done in range(groups):
-        group = cells[starts[done] : starts[done + 1]]
-        fullness = [0.0] * len(shares)
-        for label, count in group:
-            for part, has in enumerate(held):
-                fullness[part] += count * (has[label] + count / 2)
-        fullness = [load / share for load, share in zip(fullness, shares, strict=True)]
-        part = empty[0] if groups - done == len(empty) else fullness.index(min(fullness))
-        if part in empty:
-            empty.remove(part)
-        for label, count in group:
-            held[part][label] += count
-        chosen.append(part)
-    return chosen
+    # Large groups go first, while small ones remain to even things out.
+    large = np.where(sizes > len(codes) * shares.min() / 4, sizes, 0)
+    order = order[np.argsort(-large[order], kind="stable")]
+    return np.argsort(order)[codes]
 
 
 def _cut_by_time(times: pd.Series, shares: Floats) -> Ints:

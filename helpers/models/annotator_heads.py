@@ -44,7 +44,7 @@ def cluster_annotators(
     """
     as_count(clusters, "clusters")
     texts, encoded = text_documents(votes)["text"], named_votes(votes)
-    n, k = encoded.tally()
+    n, k = encoded.counts.sum(axis=1), encoded.counts[:, 1]
     dissent = encoded.labels - (k / n)[encoded.document_codes]
     if (dissenters := len(np.unique(encoded.annotator_codes[dissent != 0]))) < clusters:
         raise ValueError(

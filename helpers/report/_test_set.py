@@ -72,7 +72,8 @@ def _votes(state: State) -> pd.DataFrame:
     classes, counts = state.report["classes"], vote_counts(state.test)
     answers = np.array(state.answers, dtype=np.int64).reshape(-1, 3)
     np.subtract.at(counts, (answers[:, 0], answers[:, 1]), 1)
-    rows, codes = np.divmod(np.repeat(np.arange(counts.size), counts.ravel()), len(classes))
+    planned = EncodedVotes.from_counts(counts, classes, ordered=state.report["ordered"])
+    rows, codes = planned.document_codes, planned.labels
     reviewed = np.arange(len(rows) + len(answers)) >= len(rows)
     rows, codes, replaced = np.hstack([[rows, codes, np.full(len(rows), -1)], answers.T])
     labels = codes if state.binary else pd.Categorical.from_codes(codes, classes, state.report["ordered"])

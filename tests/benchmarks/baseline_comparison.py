@@ -18,7 +18,8 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_union
 
-from helpers.data.public import data_folder, load_convabuse, load_yorsarc
+from helpers.data.downloads import data_folder
+from helpers.data.public import load_convabuse, load_yorsarc
 from helpers.data.votes import validate_votes
 from helpers.labels.targets import document_table
 from helpers.leakage.splits import split_votes

@@ -28,7 +28,7 @@ from statsmodels.stats import inter_rater
 
 import helpers
 from helpers.cli.main import app
-from helpers.data.public import missing_files
+from helpers.data.downloads import missing_files
 from helpers.data.simulate import simulate
 from helpers.leakage.duplicates import connected_groups
 from helpers.models.bce import train_lbfgs
@@ -246,8 +246,8 @@ def peak_megabytes():
 
 
 def timed(function, data):
-    start = time.perf_counter()
-    return function(data), time.perf_counter() - start
+    start = time.process_time()
+    return function(data), time.process_time() - start
 
 
 def first_run(function, data):

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import helpers
-from helpers.data import public
+from helpers.data import downloads, public
 
 API = Path(__file__).parents[2] / "book/api"
 MARKS = {"fit_baseline": [pytest.mark.slow]} | {
@@ -29,7 +29,7 @@ def test_the_examples_and_the_index_cover_exactly_what_is_exported():
 
 @pytest.mark.parametrize("name", [pytest.param(name, marks=MARKS.get(name, [])) for name in helpers.__all__])
 def test_an_example_gives_what_it_shows(name, tmp_path, monkeypatch):
-    monkeypatch.setenv("SPLIT_DECISIONS_DATA", str(public.data_folder().resolve()))
+    monkeypatch.setenv("SPLIT_DECISIONS_DATA", str(downloads.data_folder().resolve()))
     monkeypatch.chdir(tmp_path)
     for file, content in STAND_INS.items():
         Path(file).write_text(content)

@@ -14,7 +14,7 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
-from helpers.data.public import data_folder
+from helpers.data.downloads import data_folder
 from helpers.evaluation.record import read_results
 from helpers.practice.grading._process import kill_all
 from helpers.practice.workspace import derive_notebooks

@@ -13,7 +13,7 @@ from typer.testing import CliRunner
 from helpers import load_sample, simulate, split_votes
 from helpers.cli.main import app
 from helpers.cli.report import report
-from helpers.data.public import data_folder
+from helpers.data.downloads import data_folder
 from helpers.data.reading import read_votes_with_account
 
 

@@ -59,19 +59,19 @@ def test_an_unclear_mark_is_no_vote(served):
 
 
 def test_files_are_downloaded_once(served):
-    assert len(public.missing_files("goemotions")) == 3
+    assert len(downloads.missing_files("goemotions")) == 3
     first = public.load_goemotions("anger")
     for file in served.iterdir():
         file.unlink()
-    assert public.missing_files("goemotions") == []
+    assert downloads.missing_files("goemotions") == []
     pd.testing.assert_frame_equal(public.load_goemotions("anger"), first)
 
 
 def test_a_failed_download_says_which_file_to_put_where(served):
     (served / "goemotions_2.csv").unlink()
-    with pytest.raises(public.DataUnavailableError, match=r"goemotions_2\.csv and put it in") as error:
+    with pytest.raises(downloads.DataUnavailableError, match=r"goemotions_2\.csv and put it in") as error:
         public.load_goemotions("joy")
-    assert str(public.data_folder()) in str(error.value)
+    assert str(downloads.data_folder()) in str(error.value)
     assert "HTTP 404" in str(error.value)
 
 
@@ -81,7 +81,7 @@ def test_a_download_is_tried_three_times(served, monkeypatch):
     monkeypatch.setattr(
         handler, "do_GET", lambda it: it.send_error(failures.pop()) if failures else serve(it)
     )
-    with pytest.raises(public.DataUnavailableError, match="HTTP 429 Too Many Requests"):
+    with pytest.raises(downloads.DataUnavailableError, match="HTTP 429 Too Many Requests"):
         public.load_goemotions("joy")
     assert len(public.load_goemotions("joy")) == 3
 
@@ -92,16 +92,16 @@ def test_other_accounts_can_read_a_download(served):
 
 def test_a_corrupt_download_is_not_kept(served):
     (served / "goemotions_1.csv").write_text("something else")
-    with pytest.raises(public.DataUnavailableError, match="wrong hash"):
+    with pytest.raises(downloads.DataUnavailableError, match="wrong hash"):
         public.load_goemotions("joy")
-    assert "goemotions_1.csv" in public.missing_files("goemotions")
+    assert "goemotions_1.csv" in downloads.missing_files("goemotions")
 
 
 def test_an_altered_local_file_is_refused_and_left_alone(served):
     public.load_goemotions("joy")
-    altered = public.data_folder() / "goemotions_1.csv"
+    altered = downloads.data_folder() / "goemotions_1.csv"
     altered.write_text("my edits")
-    with pytest.raises(public.DataUnavailableError, match="not the published file"):
+    with pytest.raises(downloads.DataUnavailableError, match="not the published file"):
         public.load_goemotions("joy")
     assert altered.read_text() == "my edits"
 
@@ -255,5 +255,5 @@ def test_a_file_is_unpacked_from_its_archive_and_checked(served, monkeypatch):
     ]
     monkeypatch.setitem(downloads._FILES, "vader", files)
     assert downloads.fetch_files("vader", only="a.txt")[0].read_text() == "votes"
-    with pytest.raises(public.DataUnavailableError, match=r"does not hold set/b\.txt"):
+    with pytest.raises(downloads.DataUnavailableError, match=r"does not hold set/b\.txt"):
         downloads.fetch_files("vader")

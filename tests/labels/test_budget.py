@@ -138,16 +138,16 @@ def test_it_refuses(labels, budget, message):
 )
 def test_small_pilots_forecast_the_full_set(load, beats_naive):
     full, rng = load(), np.random.default_rng(0)
-    ballots, dtype = np.stack(full.groupby("document")["label"].agg(list)), full["label"].dtype
+    raw_votes, dtype = np.stack(full.groupby("document")["label"].agg(list)), full["label"].dtype
 
     def changed(rows, n):
         first, second = (hard_targets(table(panel, dtype)) for panel in (rows[:, :n], rows[:, n : 2 * n]))
         return np.mean(first != second)
 
-    dealt = rng.permuted(rng.choice(ballots, 8000), axis=1)
-    real = pd.Series({n: changed(dealt, n) for n in (1, 3, 5)})
+    drawn = rng.permuted(rng.choice(raw_votes, 8000), axis=1)
+    real = pd.Series({n: changed(drawn, n) for n in (1, 3, 5)})
     errors, naive_errors, covered = [], [], []
-    for pilot in dealt[:1200, :3].reshape(12, 100, 3):
+    for pilot in drawn[:1200, :3].reshape(12, 100, 3):
         plan = plan_budget(table(pilot, dtype), 2000).table.loc[real.index]
         redrawn = np.take_along_axis(pilot.repeat(20, axis=0), rng.integers(3, size=(2000, 10)), axis=1)
         errors.append(abs(plan["changed"] - real))

@@ -19,15 +19,15 @@ def slow_alt_test(votes, judge, epsilon, score):
             return sum(label == other for other in rest)
         return -sum((Fraction(str(label)) - Fraction(str(other))) ** 2 for other in rest)
 
-    ballots, rows, verdicts = {}, {}, judge.dropna().to_dict()
+    raw_votes, rows, verdicts = {}, {}, judge.dropna().to_dict()
     for document, annotator, label in votes[["document", "annotator", "label"]].itertuples(index=False):
-        ballots.setdefault(document, {})[annotator] = label
+        raw_votes.setdefault(document, {})[annotator] = label
     for person in votes["annotator"].unique():
         wins = []
-        for document, ballot in ballots.items():
-            rest = [label for annotator, label in ballot.items() if annotator != person]
-            if person in ballot and rest and document in verdicts:
-                theirs, its = merit(ballot[person], rest), merit(verdicts[document], rest)
+        for document, cast in raw_votes.items():
+            rest = [label for annotator, label in cast.items() if annotator != person]
+            if person in cast and rest and document in verdicts:
+                theirs, its = merit(cast[person], rest), merit(verdicts[document], rest)
                 wins.append((int(theirs >= its), int(its >= theirs)))
         if len(wins) >= 30:
             person_wins, judge_wins = np.array(wins).T

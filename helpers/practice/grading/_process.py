@@ -15,7 +15,7 @@ from typing import Any
 
 import psutil
 
-from ...data.public import data_folder
+from ...data.downloads import data_folder
 from ...data.wording import counted
 
 PASSED, NOT_YET, NOT_ATTEMPTED = "passed", "not yet", "not attempted"
