@@ -32,10 +32,10 @@ class Plan:
         table: A row for each number of `votes` a document. `documents` is how many the budget then covers.
             `changed` is the share of labels that a second panel of that size would give differently, and
             `changed_low` to `changed_high` its 95% range over resamples of the pilot. `ceiling` is the best
-            accuracy that a model could expect against those labels, with `ceiling_low` and `ceiling_high`
-            likewise. A margin is half the width of a 95% interval: `alpha_margin` for α, `ceiling_margin`
-            for the accuracy of a model at the ceiling, and `widest_margin` for one that is right half of
-            the time.
+            accuracy that a model could expect against those labels, in a range from `ceiling_low`, the least
+            that a second panel would score, to `ceiling_high`. A margin is half the width of a 95% interval:
+            `alpha_margin` for α, `ceiling_margin` for the accuracy of a model at the ceiling, and
+            `widest_margin` for one that is right half of the time.
         budget: The number of votes to spend.
         pilot: A sentence on the votes that the forecast rests on.
         limits: Why the table stops where it does, and what it assumes.
@@ -112,7 +112,8 @@ def plan_budget(votes: Votes, budget: int) -> Plan:
                 "changed_low": np.quantile(changed[1:], 0.025),
                 "changed_high": np.quantile(changed[1:], 0.975),
                 "ceiling": ceiling,
-                "ceiling_low": np.quantile(ceilings, 0.025),
+                # The model tends to overestimate the ceiling. A second panel's score is sure to be in reach.
+                "ceiling_low": 1 - np.quantile(changed[1:], 0.975),
                 "ceiling_high": np.quantile(ceilings, 0.975),
                 "alpha_margin": _alpha_margin(pilot, population, n, documents, rng),
                 "ceiling_margin": 1.96 * np.sqrt(ceiling * (1 - ceiling) / documents),
