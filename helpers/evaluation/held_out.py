@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from ..data.arrays import Floats, Ints
 from ..data.votes import EncodedVotes, Votes, encode_votes
-from ..labels.targets import hard_targets
+from ..labels.targets import hard_targets, median_classes, plurality_classes
 from . import _scoring
 from ._inputs import binary_labelled, group_codes, labelled
 from .intervals import Interval, weighted_intervals
@@ -92,12 +92,7 @@ def _cases(counts: Ints, ordered: bool) -> tuple[Ints, Ints, Ints, Floats]:
     documents, held = np.nonzero(counts)
     rest = counts[documents]
     rest[np.arange(len(rest)), held] -= 1
-    if ordered:
-        twice, total = 2 * rest.cumsum(axis=1), rest.sum(axis=1, keepdims=True)
-        lower, upper = (below.sum(axis=1, keepdims=True) for below in (twice < total, twice <= total))
-        leading = (np.arange(rest.shape[1]) == lower) | (np.arange(rest.shape[1]) == upper)
-    else:
-        leading = rest == rest.max(axis=1, keepdims=True)
+    leading = median_classes(rest) if ordered else plurality_classes(rest)
     chance = counts[documents, held] / counts.sum(axis=1)[documents] / leading.sum(axis=1)
     ways, labels = np.nonzero(leading)
     return documents[ways], held[ways], labels, chance[ways]

@@ -31,10 +31,12 @@ def assign_groups(groups: list[dict[int, int]], shares: list[float], held: list[
     parts: list[int] = []
     empty = [part for part, has in enumerate(held) if not any(has)]
     for group in groups:
-        added = [
-            sum([(has[label] + n) ** 2 - has[label] ** 2 for label, n in group.items()]) / share
-            for has, share in zip(held, shares, strict=True)
-        ]
+        added = []
+        for has, share in zip(held, shares, strict=True):
+            squares = 0
+            for label, n in group.items():
+                squares += n * (2 * has[label] + n)  # That is (has + n)² − has².
+            added.append(squares / share)
         only_just_enough = len(groups) - len(parts) == len(empty)  # No part may be left empty.
         part = empty[0] if only_just_enough else added.index(min(added))
         for label, n in group.items():
