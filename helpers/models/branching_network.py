@@ -15,7 +15,7 @@ from scipy import sparse
 from scipy.special import expit
 
 from ..data.arrays import Features, Floats, Ints
-from .bce import _losses
+from .bce import losses
 
 Architecture: TypeAlias = Literal["baseline", "ensemble", "multi-label", "multi-task"]
 
@@ -166,7 +166,7 @@ class BranchingNetwork:
             own_mask = 1.0 if mask is None or shared else mask[rows]
             output, trace = _forward(layers, range(shared, len(layers)), heads, inputs, own_mask)
             z = output[..., 0]
-            loss += np.vdot(shares, _losses(z, y))
+            loss += np.vdot(shares, losses(z, y))
             error = _backward(layers, slopes, heads, trace, (shares * (expit(z) - y))[..., None])
             errors.append(error.reshape(-1, self.hidden))
         if shared:
