@@ -1,8 +1,6 @@
 """The commands that report on a file of votes and open its sealed test set."""
 
-import functools
 import json
-from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -12,26 +10,7 @@ from ..data.terminal import printable
 from ..data.wording import counted, listed, quoted
 from .reading import reads_votes
 
-# Version 0.1 had the reader's options among the parameters, in this order.
-_FIRST_ORDER = (
-    *("out", "files", "sample", "text", "document", "annotator", "label", "annotators", "positive"),
-    *("negative", "group", "time", "repeats", "encoding", "sheet", "seed", "new_split"),
-)
 
-
-def _in_either_order(command: Callable[..., None]) -> Callable[..., None]:
-    """Let programs for version 0.1 pass `text`, which is never a number, where `seed` is now."""
-
-    @functools.wraps(command)
-    def run(*args: Any, **kwargs: Any) -> None:
-        if len(args) > 3 and isinstance(args[3], str | None):
-            return command(**dict(zip(_FIRST_ORDER[: len(args)], args, strict=True)), **kwargs)
-        return command(*args, **kwargs)
-
-    return run
-
-
-@_in_either_order
 @reads_votes
 def report(
     out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for the report.")],

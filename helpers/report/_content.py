@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
+from itertools import chain
 from typing import Any
 
 import pandas as pd
@@ -11,26 +12,55 @@ from ..data.reviews import answers_in
 from ..data.wording import listed
 from ..labels.alpha import alpha_level
 from ..leakage.splits import Split
-from ._agreement import agreement_section
-from ._annotators import annotators_section
-from ._baselines import Frozen, baselines_section
-from ._controls import Controls, Predictions
-from ._findings import find
-from ._parts import repeated_texts, split_section
 from ._plain import plain
-from ._set_aside import SetAside
+from ._side_inputs import SideInputs
+from ._store.request import FolderSplit
+from ._store.state import State
 from ._study import Study
-from ._thin import FEWEST_BEHIND_A_RATE
 from .audit import audit_coverage, audit_duplicates, audit_shortcuts
+from .sections import Report
+from .sections.agreement.batches import weak_batches
+from .sections.agreement.figures import agreement_section
+from .sections.agreement.findings import agreement, batch_findings, mixed_up
+from .sections.annotators.figures import annotators_section
+from .sections.annotators.findings import annotators
+from .sections.audit.findings import classes, coverage, duplicates, shortcut
+from .sections.baselines.comparison import Predictions
+from .sections.baselines.controls import Controls
+from .sections.baselines.figures import Frozen, baselines_section
+from .sections.baselines.findings import baseline, small_validation
+from .sections.changes.figures import changes_section
+from .sections.findings import ranked
+from .sections.groups.findings import differ
+from .sections.judges.findings import judges
+from .sections.review.figures import disputed_section
+from .sections.split.figures import repeated_texts, split_history, split_section
+from .sections.split.findings import history, large_group, leaks, related, repeated, uneven
+from .sections.support import MIN_FOR_A_RATE, MIN_TO_SPLIT
 
-FEWEST_TO_SPLIT = 20
-
-_MOST_DISPUTED = 10
-_MOST_VALUES = 12
-_LONGEST_TEXT = 600
+_MAX_VALUES = 12
 _NO_SPLIT = (
-    f"A split needs at least {FEWEST_TO_SPLIT} documents, in three or more groups that share no text or "
+    f"A split needs at least {MIN_TO_SPLIT} documents, in three or more groups that share no text or "
     "conversation (and, to split by time, end at different times). These votes do not have that."
+)
+
+# Of equally serious findings, those that undermine the labels or the split come first.
+_CHECKS = (
+    classes,
+    large_group,
+    related,
+    repeated,
+    agreement,
+    mixed_up,
+    annotators,
+    differ,
+    judges,
+    shortcut,
+    duplicates,
+    uneven,
+    coverage,
+    small_validation,
+    baseline,
 )
 
 
@@ -54,7 +84,7 @@ def report_content(
     split: Split | None,
     *,
     by_time: bool,
-    aside: SetAside,
+    side: SideInputs,
     account: Account | None,
     title: str | None,
     progress: Callable[[str], None],
@@ -76,9 +106,9 @@ def report_content(
     duplicates: dict[str, Any] = {"absent": "The votes have no text to compare."}
     if "text" in votes:
         duplicates = asdict(audit_duplicates(planned.votes, families=study.families, documents=documents))
-    two_labels = sorted(study.class_sizes(visible.documents))[-2] >= FEWEST_BEHIND_A_RATE
+    two_labels = sorted(study.class_sizes(visible.documents))[-2] >= MIN_FOR_A_RATE
     shortcuts = [
-        vars(one) | {"values": one.values.head(_MOST_VALUES).sort_index().rename_axis("value").reset_index()}
+        vars(one) | {"values": one.values.head(_MAX_VALUES).sort_index().rename_axis("value").reset_index()}
         for one in (
             audit_shortcuts(visible.votes, groups=groups, documents=visible.documents) if two_labels else []
         )
@@ -127,8 +157,8 @@ def report_content(
             "shortcuts": shortcuts,
             "agreement": agreement,
             "annotator_table": annotators,
-            **aside.sections(study, planned_and_visible, split, by_time),
-            "disputed": _disputed(study, visible.documents),
+            **side.sections(study, planned_and_visible, split, by_time),
+            "disputed": disputed_section(study, visible.documents),
             "split": parts,
             "baselines": baselines,
         }
@@ -136,15 +166,31 @@ def report_content(
     return Content(report | {"findings": find(report)}, frozen, test_controls)
 
 
-def _disputed(study: Study, documents: pd.DataFrame) -> pd.DataFrame:
-    """The closest votes first, or on a scale the farthest apart, and of equals those with the most votes."""
-    disputed = documents.loc[documents["disagreement"] > 0].filter(["disagreement", "count", "text"])
-    if study.encoded.ordered:
-        shares, positions = study.soft.loc[disputed.index], study.encoded.positions
-        disputed["disagreement"] = (shares @ positions**2 - (shares @ positions) ** 2).round(9)
-    ranked = disputed.sort_values(["disagreement", "count"], ascending=False, kind="stable")
-    if "text" not in ranked:
-        return study.tallies.loc[ranked.index[:_MOST_DISPUTED]].assign(text=None).reset_index()
-    top = ranked["text"].drop_duplicates().head(_MOST_DISPUTED)
-    texts = [text if len(text) <= _LONGEST_TEXT else text[:_LONGEST_TEXT] + "…" for text in top]
-    return study.tallies.loc[top.index].assign(text=texts).reset_index()
+def add_history(
+    report: Report, chosen: FolderSplit, earlier: State | None, test: dict[str, list[Any]], later: int
+) -> Report:
+    """The report with all that only its folder knows.
+
+    `test` is the part that `final` scores, and `later` counts the votes that came after it was opened.
+    """
+    if chosen.split and chosen.origin and chosen.ledger:
+        assignment = chosen.split.assignment
+        split = report["split"] | split_history(chosen, assignment, chosen.origin) | chosen.ledger.revisions
+        visible = chosen.ledger.first["batch"][assignment.index[assignment["part"] != "test"]]
+        split["weak_batches"] = plain(weak_batches(chosen.study.encoded, visible))
+        split["votes_after_opening"] = later
+        split["parts"]["test"] |= {"documents": len(test["count"]), "votes": sum(test["count"])}
+        if split["later_than_held_out"]:
+            del split["leaks"]["out_of_order"]  # It was not checked.
+        found = chain(
+            leaks(split),
+            history(split, report["documents"]),
+            batch_findings(split["weak_batches"], len(visible)),
+        )
+        report = report | {"split": split, "findings": ranked([*map(asdict, found), *report["findings"]])}
+    return report | {"changes": earlier and changes_section(earlier, report, chosen.study.planned)}
+
+
+def find(report: Report) -> list[dict[str, Any]]:
+    """Every finding, by severity."""
+    return ranked([asdict(finding) for check in _CHECKS for finding in check(report)])

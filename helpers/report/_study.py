@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..data.storage import digest
 from ..data.votes import (
     REVIEW_COLUMNS,
     VOTE_COLUMNS,
@@ -16,11 +17,13 @@ from ..data.votes import (
     validate_and_encode,
     validate_votes,
 )
+from ..labels.annotator_groups import MIN_PEOPLE
 from ..labels.targets import document_table, soft_targets, vote_counts
 from ..labels.tie_breakers import mark_answers, tie_breakers
 from ..leakage.groups import text_families
-from ._privacy import without_personal_facts
 from .audit import document_traits
+
+_NOT_METADATA = (*VOTE_COLUMNS, *REVIEW_COLUMNS, "text", "group", "time", "part")
 
 
 def in_order(votes: pd.DataFrame) -> pd.DataFrame:
@@ -115,3 +118,24 @@ class Study:
         """How many of these rows of `documents` have each class as their hard target."""
         sizes = documents["hard"].value_counts()
         return [int(sizes.get(one, 0)) for one in self.encoded.classes]
+
+
+def without_personal_facts(votes: pd.DataFrame, documents: pd.DataFrame) -> pd.DataFrame:
+    """The documents' table, less what its metadata would tell of a single annotator.
+
+    A column with one value for each person may describe people. If it differs within a document, it does, and
+    is dropped. Otherwise it may be a shortcut, so it stays, and a value that few people have gets a number.
+    """
+    columns = [name for name in documents if name in votes and name not in _NOT_METADATA]
+    if "annotator" not in votes or not columns:
+        return documents
+    personal = votes.groupby("annotator")[columns].nunique().max() <= 1
+    for name in personal.index[personal]:
+        if votes.groupby("document")[name].nunique().max() > 1:
+            documents = documents.drop(columns=name)
+            continue
+        people = votes.groupby(name, observed=True)["annotator"].nunique()
+        if hidden := sorted(people.index[people < MIN_PEOPLE], key=lambda value: digest(str(value))):
+            numbers = {value: f"(hidden value {number})" for number, value in enumerate(hidden, 1)}
+            documents = documents.assign(**{name: documents[name].astype(object).replace(numbers)})
+    return documents

@@ -1,4 +1,4 @@
-"""What to check before modelling: how thin the votes are, which texts recur, and what metadata gives away."""
+"""What to check before modelling: how few the votes are, which texts recur, and what metadata gives away."""
 
 from dataclasses import dataclass
 
@@ -12,20 +12,18 @@ from ..evaluation.metrics import auroc
 from ..labels.targets import count_ties, document_table
 from ..leakage.groups import text_families
 from ..leakage.text import normalise_text
+from .sections.support import FEW_DOCUMENTS
 
 FEW_VOTES = 20
 """An annotator with fewer votes than this cannot be judged."""
 
-FEW_DOCUMENTS = 10
-"""A metadata value with fewer documents than this makes no rule, and is not listed."""
-
 _NOT_METADATA = ("text", "group", "count", "hard", "disagreement")
-_MOST_NUMBERS = 12
+_MAX_NUMBERS = 12
 _BANDS = 4
 _FOLDS = 5
-_MOST_OF_A_GROUP = 20
+_MAX_OF_A_GROUP = 20
 _WEAKEST_SHORTCUT = 0.6
-_MOST_TARGETS = 12
+_MAX_TARGETS = 12
 
 
 @dataclass(frozen=True)
@@ -163,7 +161,7 @@ def audit_shortcuts(
     folds = (np.random.default_rng(0).permutation(codes.max() + 1) % _FOLDS)[codes]
     # One huge group, such as a flood of copies, must not decide the matter. Its further documents sit out.
     shuffled = pd.Series(codes).sample(frac=1, random_state=0)
-    counted = (shuffled.groupby(shuffled).cumcount() < _MOST_OF_A_GROUP).sort_index().to_numpy()
+    counted = (shuffled.groupby(shuffled).cumcount() < _MAX_OF_A_GROUP).sort_index().to_numpy()
     targets = {name: y for name, y in _targets(documents["hard"]).items() if np.ptp(y[counted])}
     traits = document_traits(documents)
     if not targets or traits.columns.empty:
@@ -196,7 +194,7 @@ def document_traits(documents: pd.DataFrame) -> pd.DataFrame:
 
 def _banded(values: pd.Series) -> pd.Series:
     names = values.astype(str).where(values.notna(), "").replace("", "(blank)")
-    if names.nunique() <= _MOST_NUMBERS:
+    if names.nunique() <= _MAX_NUMBERS:
         return names
     if pd.api.types.is_datetime64_any_dtype(values):
         ordered, form = values, "%Y-%m-%d"
@@ -224,7 +222,7 @@ def _targets(hard: pd.Series) -> dict[str, Ints]:
         else:
             questions[name] = codes == code
     rarer = {name: min(y.sum(), len(y) - y.sum()) for name, y in questions.items()}
-    evenest = sorted(rarer, key=lambda name: -rarer[name])[:_MOST_TARGETS]
+    evenest = sorted(rarer, key=lambda name: -rarer[name])[:_MAX_TARGETS]
     return {name: questions[name].astype(np.int64) for name in evenest if rarer[name] >= FEW_DOCUMENTS}
 
 

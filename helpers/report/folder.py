@@ -14,28 +14,29 @@ from typing import Any, Literal
 
 import pandas as pd
 
+from ..data.reading import is_queue
 from ..data.reading.account import Account
 from ..data.storage import digest
 from ..evaluation.record import FinalResult
-from ._content import report_content
-from ._dealing import choose_split, without_published
-from ._dealt import Request, columns
-from ._final import with_final
-from ._history import add_history, later_than_held_out
-from ._known_leaks import refuse_known_leak
-from ._model_file import store_model
-from ._opened import accept_later_votes, with_removed
-from ._page import render_page
-from ._privacy import KEY_FILE, anonymised, key_file, with_pseudonyms
-from ._review_files import QueueChangedError, next_queue, place_queue
-from ._set_aside import Judges, set_aside
-from ._state import BASELINE, MODEL, RECORD, STATE, State, has_state, locked, read_openings, read_state
+from ._content import add_history, report_content
+from ._side_inputs import Judges, separate_side_inputs
+from ._store.answers import with_kept_answers
+from ._store.atomic import replace_files
+from ._store.model_file import store_model
+from ._store.opened import accept_later_votes, with_removed
+from ._store.queue_files import QueueChangedError, next_queue, place_queue
+from ._store.request import Request, columns
+from ._store.splitting import choose_split, without_published
+from ._store.state import BASELINE, MODEL, RECORD, STATE, State, has_state, locked, read_openings, read_state
+from ._store.tables import TABLES, left_out_table, old_draft, split_tables, stale_table
 from ._study import Study
 from ._study import in_order as in_order
-from ._switching import replace_files
-from ._tables import TABLES, left_out_table, old_draft, split_tables, stale_table
-from ._test_set import reviewers_answers, score_test_set
-from .answers import with_kept_answers
+from .page.privacy import KEY_FILE, anonymised, key_file, with_pseudonyms
+from .page.render import render_page
+from .sections.final.figures import reviewers_answers, score_test_set
+from .sections.final.findings import with_final
+from .sections.split.figures import later_than_held_out
+from .sections.split.findings import refuse_known_leak
 
 _EARLIER_BASELINE = "an earlier baseline, fitted before the votes changed"
 
@@ -82,7 +83,7 @@ def write_report(
     """
     folder = Path(folder).expanduser()
     votes, published = without_published(votes, part)
-    votes, aside = set_aside(votes, by, judges)
+    votes, side = separate_side_inputs(votes, by, judges)
     if extend and new_split:
         raise ValueError("--extend keeps the split and --new-split replaces it. Drop one.")
     if extend and not has_state(folder):
@@ -101,27 +102,27 @@ def write_report(
         earlier = read_state(folder)
         openings = read_openings(folder, earlier) if earlier else []
         votes, answers = with_kept_answers(votes, account, None if forget_answers else earlier, folder)
-        aside = aside.following(earlier.report, votes) if earlier else aside
+        side = side.following(earlier.report, votes) if earlier else side
         progress("Grouping near-duplicates and splitting")
         flags, names = (new_split, extend, accept_changes, accept_leak), account.files if account else []
         request = Request(None if by_time else seed, published, names, *flags)
-        dealt = choose_split(study_without, request, earlier, folder, opened=bool(openings))
-        study, split, deal = dealt.study, dealt.split, dealt.deal
+        chosen = choose_split(study_without, request, earlier, folder, opened=bool(openings))
+        study, split, origin = chosen.study, chosen.split, chosen.origin
         assignment = pd.DataFrame(columns=["part", "group"]) if split is None else split.assignment
         in_test = assignment["part"].reindex(study.documents.index) == "test"
         test = columns(
             study.documents.filter(["text"]).join(study.tallies)[in_test].join(assignment["group"])
         )
         later = 0
-        if earlier and openings and deal:
-            deal, later = accept_later_votes(study, test, deal, earlier, folder, extend=extend)
+        if earlier and openings and origin:
+            origin, later = accept_later_votes(study, test, origin, earlier, folder, extend=extend)
             test = earlier.test
-        left_out = left_out_table(folder, dealt.left_out)
-        aside = aside.without(dealt.left_out_ids)
+        left_out = left_out_table(folder, chosen.left_out)
+        side = side.without(chosen.left_out_ids)
 
-        timely = by_time and not later_than_held_out(dealt)  # Otherwise a finding of its own says why not.
+        timely = by_time and not later_than_held_out(chosen)  # Otherwise a finding of its own says why not.
         content = report_content(
-            study, split, by_time=timely, aside=aside, account=account, title=title, progress=progress
+            study, split, by_time=timely, side=side, account=account, title=title, progress=progress
         )
         if earlier and openings:
             content, assignment = with_removed(content, assignment, earlier)
@@ -130,10 +131,12 @@ def write_report(
             baseline = {
                 "probabilities": content.frozen.test_probabilities.tolist(),
                 "threshold": report["baselines"]["threshold"],
-                "fitted_on": digest(columns(study.tallies[~in_test]) | dealt.edits),
+                "fitted_on": digest(columns(study.tallies[~in_test]) | chosen.edits),
             }
-        report = add_history(report, dealt, earlier, test, later)
-        state = State(report, deal, columns(assignment), test, baseline, models={}, controls=content.controls)
+        report = add_history(report, chosen, earlier, test, later)
+        state = State(
+            report, origin, columns(assignment), test, baseline, models={}, controls=content.controls
+        )
         state = replace(state, answers=reviewers_answers(study.encoded, in_test), kept_answers=answers)
         state = replace(state, pseudonyms=earlier.pseudonyms if earlier else {})
         if earlier and openings:
@@ -183,7 +186,7 @@ def open_test_set(
     with locked(folder), warnings.catch_warnings(action="ignore"):
         if (state := read_state(folder)) is None:
             raise ValueError(no_report)
-        if state.deal is None:
+        if state.origin is None:
             raise ValueError(f"The report in {folder} has no test set. {state.report['split']['absent']}")
         openings = read_openings(folder, state)
         _refuse_stale_parts(folder, state)
@@ -257,3 +260,20 @@ def _save(
     for name in tables:
         old_draft(folder, name).unlink(missing_ok=True)
     return report
+
+
+def folders_among(paths: list[Path]) -> tuple[list[Path], list[Path]]:
+    """The reports' folders that are named, or hold a queue that is, and the paths that are no such folder."""
+    paths = [path.expanduser() for path in paths]
+    files = [path for path in paths if not has_state(path)]
+    if not files:
+        raise ValueError(f"{paths[0]} is a report's folder. Name the file of its votes too.")
+    folders = [path for path in paths if has_state(path)]
+    inside = [path for path in files if has_state(path.parent)]
+    folders += [path.parent for path in inside if path.match("review*") or is_queue(path)]
+    return list(dict.fromkeys(folder.resolve() for folder in folders)), files
+
+
+def with_answers_of(folder: Path, votes: pd.DataFrame, account: Account) -> pd.DataFrame:
+    """The votes with the answers that a folder keeps."""
+    return with_kept_answers(votes, account, read_state(folder), folder)[0]

@@ -14,7 +14,7 @@ from ..data.tables import check_output, write_table
 from ..data.wording import listed
 from ..evaluation.predictions import class_header
 from ..models.stored import StoredModel, decode_model
-from ._state import BASELINE, MODEL, State, read_state
+from ._store.state import BASELINE, MODEL, State, read_state
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,8 @@ from ..data.terminal import printable
 from ..data.wording import counted
 from ..evaluation.record import FinalResult
 from ..evaluation.sealed import WITH_REPEATS
-from ._scores import on_new_texts
-from ._thin import thin_scores
+from .page.wording import on_new_texts
+from .sections.support import withheld_scores
 
 
 def for_terminal(result: FinalResult, opening: dict[str, Any]) -> str:
@@ -23,11 +23,11 @@ def for_terminal(result: FinalResult, opening: dict[str, Any]) -> str:
             notes.append(f"These scores are on the {documents} with new texts.")
         elif comparison["new_texts"]:
             notes.append("As they were recorded, these scores count the texts that repeat a training text.")
-        thin = thin_scores(comparison)
-        if not thin.intervals:
+        withheld = withheld_scores(comparison)
+        if not withheld.intervals:
             scores = {name: replace(one, low=math.nan, high=math.nan) for name, one in scores.items()}
-        scores |= {name: math.nan for name in scores if name in thin.scores}
-        notes += thin.why
+        scores |= {name: math.nan for name in scores if name in withheld.scores}
+        notes += withheld.why
         if not comparison.get("tuned", True):
             notes.append("The threshold was not tuned on this folder's validation, so the controls share it.")
     return "\n".join([repr(replace(result, scores=scores)), *notes, *map(printable, opening["verdicts"])])

@@ -18,7 +18,7 @@ from helpers.evaluation.label_errors import agreeing_classes, label_positions, r
 from helpers.labels.targets import document_metadata
 from helpers.leakage.groups import document_groups, text_families
 from helpers.models.out_of_fold import out_of_fold_probabilities
-from helpers.report.review import review_queue
+from helpers.report.sections.review.ranking import review_queue
 
 CLEANLAB = ["self-confidence", "margin", "find_label_issues", "CROWDLAB"]
 

@@ -4,7 +4,6 @@ import inspect
 import json
 import shlex
 from pathlib import Path
-from unittest import mock
 
 import pandas as pd
 import pytest
@@ -12,7 +11,6 @@ from typer.testing import CliRunner
 
 from helpers import load_sample, simulate, split_votes
 from helpers.cli.main import app
-from helpers.cli.report import report
 from helpers.data.downloads import data_folder
 from helpers.data.reading import read_votes_with_account
 
@@ -143,17 +141,3 @@ def test_convabuse():
     assert round(content()["krippendorff_alpha"], 4) == 0.6523
     assert not any(content()["split"]["leaks"].values())
     assert {"repeated_texts", "uneven_parts"} <= {one["kind"] for one in content()["findings"]}
-
-
-def test_the_function_takes_its_arguments_in_the_order_of_either_earlier_release(tmp_path):
-    votes = pd.DataFrame({"id": [1, 1, 2, 2], "who": list("abab"), "said": [1, 0, 1, 1]})
-    votes.assign(first="same", second=["x", "x", "y", "y"]).to_csv(file := tmp_path / "v.csv", index=False)
-    with mock.patch("helpers.report.folder.write_report", side_effect=InterruptedError) as write:
-        with pytest.raises(InterruptedError):
-            report(tmp_path, [file], False, "second", "id", "who", "said", *[None] * 8, 3, True)
-        with pytest.raises(InterruptedError):
-            report(tmp_path, [file], False, 3, True, text="second", annotator="who", label="said")
-    assert [
-        (call.args[0]["text"].tolist(), call.kwargs["seed"], call.kwargs["new_split"], call.kwargs["extend"])
-        for call in write.call_args_list
-    ] == [(["x", "x", "y", "y"], 3, True, False)] * 2

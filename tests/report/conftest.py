@@ -3,17 +3,29 @@ import re
 
 import pytest
 
-from helpers.report import _page
 from helpers.report.folder import write_report
+from helpers.report.page import render
+from helpers.report.page.plots import figure_address
+
+
+@pytest.fixture(autouse=True, scope="module")
+def without_plots():
+    """Plots take most of a small report's time, so a test that looks at them asks for `plots`."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(render, "figure_address", lambda draw, content: "data:,")
+        yield
 
 
 @pytest.fixture
-def report(tmp_path, monkeypatch):
-    """Write a report, with no figures unless asked: they take most of the time."""
+def plots(monkeypatch):
+    monkeypatch.setattr(render, "figure_address", figure_address)
 
+
+@pytest.fixture
+def report(tmp_path, request):
     def write(votes, *, figures=False, **options):
-        if not figures:
-            monkeypatch.setattr(_page, "_figure", lambda draw, content: "data:,")
+        if figures:
+            request.getfixturevalue("plots")
         content = write_report(votes, tmp_path, **options)
         stored = (tmp_path / "report.json").read_text(encoding="utf-8")
         assert json.loads(stored, parse_constant=pytest.fail) == content

@@ -13,10 +13,9 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from helpers.report import _page
 from helpers.report import folder as folder_module
-from helpers.report._state import locked
-from helpers.report._switching import replace_files
+from helpers.report._store.atomic import replace_files
+from helpers.report._store.state import locked
 from helpers.report.folder import open_test_set, write_report
 
 HERE = Path(__file__).parent
@@ -26,11 +25,6 @@ PARTS = ["parts/train.jsonl", "parts/validation.jsonl", "parts/test.jsonl"]
 NAMES = ["sealed/state.json.gz", "split.csv", *PARTS, "report.json", "report.html"]
 REVIEW = ["review.csv", "review-tasks.json", "review-config.xml"]
 STEPS = ("open", "os.mkdir", "os.remove", "os.rename", "os.rmdir", "os.symlink")
-
-
-@pytest.fixture(autouse=True)
-def _no_figures(monkeypatch):
-    monkeypatch.setattr(_page, "_figure", lambda draw, content: "data:,")
 
 
 def visible(folder):

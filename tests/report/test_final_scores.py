@@ -16,7 +16,6 @@ from helpers.cli.main import app
 from helpers.evaluation.held_out import held_out_annotator
 from helpers.evaluation.intervals import Interval
 from helpers.evaluation.record import AlreadyOpenedError, SealedRecord, read_results
-from helpers.report import _page
 from helpers.report.folder import open_test_set, write_report
 
 RNG, SIZE = np.random.default_rng(0), 450
@@ -44,13 +43,6 @@ def synthetic():
 
 
 VOTES, LABELS = synthetic()
-
-
-@pytest.fixture(scope="module", autouse=True)
-def _no_figures():
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(_page, "_figure", lambda draw, content: "data:,")
-        yield
 
 
 @pytest.fixture(scope="module")

@@ -14,18 +14,12 @@ from helpers import document_table, load_model
 from helpers.evaluation.metrics import cross_entropy
 from helpers.evaluation.record import AlreadyOpenedError
 from helpers.evaluation.sealed import SealedTestSet
-from helpers.report import _page
-from helpers.report._state import locked
+from helpers.report._store.state import locked
 from helpers.report.folder import open_test_set, write_report
 
 STORED = Path(__file__).parent / "folder_v1"
 VOTES = pd.read_csv(STORED / "synthetic_votes.csv", dtype={"document": str})
 UNTEXTED = VOTES.drop(columns="text")
-
-
-@pytest.fixture(autouse=True)
-def _no_figures(monkeypatch):
-    monkeypatch.setattr(_page, "_figure", lambda draw, content: "data:,")
 
 
 @pytest.fixture

@@ -12,7 +12,8 @@ from typer.testing import CliRunner
 
 from helpers import simulate
 from helpers.cli.main import app
-from helpers.report import _page, _switching, folder
+from helpers.report import folder
+from helpers.report._store import atomic
 
 OLD = Path(__file__).parent / "folder_v3_people"
 VOTES = simulate(80).votes[["document", "annotator", "label"]].astype({"document": str})
@@ -21,7 +22,6 @@ VOTES = simulate(80).votes[["document", "annotator", "label"]].astype({"document
 @pytest.fixture(autouse=True)
 def quick(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(_page, "_figure", lambda draw, content: "data:,")
     VOTES.assign(text=VOTES["document"].map("{}".format)).to_csv("votes.csv", index=False)
 
 
@@ -95,7 +95,7 @@ def test_an_old_folder_asks_for_its_queues_once_more():
     assert content()["answers"] == 3
 
 
-@pytest.mark.parametrize(("module", "step"), [(folder, "render_page"), (_switching, "_link")])
+@pytest.mark.parametrize(("module", "step"), [(folder, "render_page"), (atomic, "_link")])
 def test_a_queue_saved_while_the_report_is_being_written_is_kept(monkeypatch, module, step):
     run("report votes.csv --out study")
     queue, real, saved = Path("study/review.csv"), getattr(module, step), []

@@ -15,8 +15,7 @@ from helpers import load_model
 from helpers.cli.main import app
 from helpers.data.reading import texts
 from helpers.models import baseline
-from helpers.report import _page
-from helpers.report._state import MODEL, STATE, read_state
+from helpers.report._store.state import MODEL, STATE, read_state
 from helpers.report.folder import open_test_set, write_report
 
 OLD = Path(__file__).parent / "folder_v1"
@@ -27,7 +26,6 @@ OUT = Path("out")
 @pytest.fixture(autouse=True)
 def _in_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(_page, "_figure", lambda draw, content: "data:,")
     Path("new.txt").write_text("Oh good, more rain.\n=SUM(A1)\n")
 
 
@@ -143,7 +141,7 @@ def test_a_folder_without_its_own_model_says_what_to_do(folder):
 
 def test_an_earlier_releases_folder_gains_a_model_and_keeps_its_result(monkeypatch):
     shutil.copytree(OLD / "sealed", OUT / "sealed")
-    record, seed = (OUT / "sealed/record.json").read_bytes(), read_state(OUT).deal["seed"]
+    record, seed = (OUT / "sealed/record.json").read_bytes(), read_state(OUT).origin["seed"]
     assert "earlier release" in predict()
     assert f"--seed {seed}" in predict()
     fit_otherwise(monkeypatch)

@@ -9,8 +9,8 @@ import pytest
 from helpers import document_table, krippendorff_alpha, simulate
 from helpers.data.simulate import Annotator
 from helpers.models.baseline import fit_soft_and_hard
-from helpers.report import _baselines
 from helpers.report.folder import open_test_set
+from helpers.report.sections.baselines import figures as baselines
 
 
 def page(folder):
@@ -75,7 +75,7 @@ def test_the_better_baseline_is_the_one_frozen_and_scored(report, tmp_path, monk
         models[spoiled].coef_ *= -1
         return models
 
-    monkeypatch.setattr(_baselines, "fit_soft_and_hard", fit)
+    monkeypatch.setattr(baselines, "fit_soft_and_hard", fit)
     content = report(simulate(200).votes)
     assert content["baselines"]["frozen"] == better
     assert content["baselines"]["comparison"]["scores"] == content["baselines"]["models"][better]["scores"]
@@ -147,7 +147,7 @@ def test_a_crowd_is_listed_in_part_and_paired_in_part(report, tmp_path):
 
 
 def test_a_capped_baseline_says_so(report, tmp_path, monkeypatch):
-    monkeypatch.setitem(_baselines._CAPS, "train", (40, 10**6))
+    monkeypatch.setitem(baselines._CAPS, "train", (40, 10**6))
     assert report(simulate(100, annotators=1).votes)["baselines"]["trained_on"] == 40
     assert "used a random 40 of" in page(tmp_path)
 
@@ -177,7 +177,7 @@ def test_users_words_stay_text(report, tmp_path):
 
 
 def test_one_long_text_costs_the_baseline_no_other_document(report, tmp_path, monkeypatch):
-    monkeypatch.setitem(_baselines._CAPS, "train", (1000, 30_000))
+    monkeypatch.setitem(baselines._CAPS, "train", (1000, 30_000))
     votes = simulate(100, annotators=1).votes
     document = votes["document"][0]
     votes.loc[votes["document"] == document, "text"] = "on and on " * 10_000

@@ -11,9 +11,9 @@ from typer.testing import CliRunner
 
 from helpers.cli.main import app
 from helpers.data.reading import read_plain_table, read_votes_with_account
-from helpers.report import review
 from helpers.report.folder import write_report
-from helpers.report.review import REASONS, review_queue
+from helpers.report.sections.review import ranking
+from helpers.report.sections.review.ranking import REASONS, review_queue
 
 DISPUTED, FEW, MODEL, COPY, FLAGGED = REASONS
 TASKS = {
@@ -88,7 +88,7 @@ def test_a_model_that_learns_nothing_accuses_nobody():
 
 
 def test_beyond_the_models_bound_the_votes_still_count(monkeypatch):
-    monkeypatch.setattr(review, "_MOST_DOCUMENTS", 50)
+    monkeypatch.setattr(ranking, "_MAX_DOCUMENTS", 50)
     votes = clean_votes()
     for number in range(0, 80, 4):
         flip(votes, f"d{number:02}", "a")

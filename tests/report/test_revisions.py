@@ -12,7 +12,7 @@ from typer.testing import CliRunner
 from helpers import find_leaks
 from helpers.cli.main import app
 from helpers.leakage.duplicates import near_duplicate_pairs
-from helpers.report import _content, _page
+from helpers.report import _content
 from helpers.report.folder import open_test_set, write_report
 
 HERE = Path(__file__).parent
@@ -21,7 +21,6 @@ PARTS = ("train", "validation", "test")
 
 @pytest.fixture(autouse=True)
 def _quick(monkeypatch, request):
-    monkeypatch.setattr(_page, "_figure", lambda draw, content: "data:,")
     if "baseline" not in request.node.name:
         monkeypatch.setattr(_content, "baselines_section", lambda *given: ({"absent": "Not fitted."}, None))
 

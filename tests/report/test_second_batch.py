@@ -10,7 +10,6 @@ import pytest
 from typer.testing import CliRunner
 
 from helpers.cli.main import app
-from helpers.report import _page
 from helpers.report.folder import open_test_set, write_report
 
 HERE = Path(__file__).parent
@@ -18,11 +17,6 @@ VOTES = pd.read_csv(HERE / "folder_v1/synthetic_votes.csv", dtype={"document": s
 IDS = VOTES["document"].unique()
 PLAIN = VOTES[["document", "annotator", "label"]].assign(group=VOTES["document"])
 FIRST = PLAIN[PLAIN["document"].isin(IDS[:35])]
-
-
-@pytest.fixture(autouse=True)
-def _no_figures(monkeypatch):
-    monkeypatch.setattr(_page, "_figure", lambda draw, content: "data:,")
 
 
 def state(folder):

@@ -18,18 +18,13 @@ from helpers.evaluation.record import AlreadyOpenedError
 from helpers.evaluation.sealed import SealedTestSet
 from helpers.labels.targets import majority_shares
 from helpers.models.softmax import class_shares
-from helpers.report import _page
 from helpers.report.audit import audit_shortcuts
 from helpers.report.folder import open_test_set, write_report
+from helpers.report.page import render
 
 MOODS = ["joy", "anger", "fear"]
 STARS = [1, 2, 3, 4, 5]
 STORED = Path(__file__).parent / "folder_v2"
-
-
-@pytest.fixture(autouse=True)
-def _no_figures(monkeypatch):
-    monkeypatch.setattr(_page, "_figure", lambda draw, content: "data:,")
 
 
 def synthetic(classes, documents=200, annotators=3, text=False, habit=lambda codes, who, rng: codes):
@@ -214,7 +209,7 @@ def test_an_annotators_habit_is_put_in_words(tmp_path, classes, change, words, s
 
 def test_a_crowds_table_shows_every_kind_of_outlier():
     rows = [{"annotator": n, "verdict": "leans low" if n < 40 else "avoids the ends"} for n in range(42)]
-    assert [row["annotator"] for row in _page._varied(rows)] == [*range(23), 40, 41]
+    assert [row["annotator"] for row in render._varied(rows)] == [*range(23), 40, 41]
 
 
 def test_rare_and_unused_classes_are_explained(tmp_path):

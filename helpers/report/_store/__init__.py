@@ -1,0 +1,1 @@
+"""A report's folder on disk: its state, its split, and its files."""

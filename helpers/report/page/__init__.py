@@ -1,0 +1,1 @@
+"""report.html, and what keeps it and report.json fit to be sent on."""

@@ -1,0 +1,68 @@
+"""report.html, drawn from the content of report.json and nothing else."""
+
+from collections import Counter
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from ...data.wording import counted, listed
+from ..sections import Report, support
+from ..sections.agreement.findings import LEVELS_IN_WORDS, agreement_level
+from ..sections.annotators.findings import outlying
+from ..sections.baselines.verdicts import verdicts
+from .direction import isolate, isolate_runs
+from .plots import FIGURES, figure_address
+from .summary import summary
+from .wording import SCORES, Definitions, capitalised, final_scores, number, on_new_texts
+
+_MAX_ANNOTATORS = 25
+_CHAPTERS = {
+    1: "Data audit",
+    2: "Leakage-free splits",
+    3: "Soft and hard targets",
+    5: "Agreement",
+    6: "Choosing on validation",
+    7: "The final evaluation",
+    10: "Who to trust",
+    18: "Stars, not yes or no",
+    21: "Can a model replace an annotator?",
+    22: "A few people and many predictions",
+}
+
+
+def render_page(report: Report) -> str:
+    """The whole page. It has no script, and loads nothing from elsewhere."""
+    pages = Environment(
+        loader=PackageLoader(__name__.removesuffix(".page.render"), ""),
+        autoescape=True,
+        undefined=StrictUndefined,
+        finalize=isolate_runs,
+    )
+    pages.filters |= {"number": number, "counted": counted, "listed": listed, "isolate": isolate}
+    pages.filters |= {"capitalised": capitalised, "defining": Definitions()}
+    pages.globals |= {"support": support, "known_scores": SCORES, "judge": verdicts}
+    pages.globals |= {"on_new_texts": on_new_texts, "final_scores": final_scores}
+    pages.globals |= {"agreement_level": agreement_level, "levels_in_words": LEVELS_IN_WORDS}
+    unusual = outlying(report["annotator_table"])
+    annotators = {row["annotator"]: row for row in (*_varied(unusual), *report["annotator_table"])}
+    return pages.get_template("page/report.html").render(
+        report,
+        chapters=_CHAPTERS,
+        summary=summary(report),
+        binary=len(report["classes"]) == 2,
+        verdicts=Counter(row["verdict"] for row in unusual).most_common(),
+        shown_annotators=list(annotators.values())[:_MAX_ANNOTATORS],
+        unusual={row["annotator"] for row in unusual},
+        figure=lambda name: figure_address(FIGURES[name], report),
+    )
+
+
+def _varied(unusual: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """As many as the page has room for, with the clearest cases of every verdict among them."""
+    seen: Counter[str] = Counter()
+    turns = {}
+    for row in unusual:
+        seen[row["verdict"]] += 1
+        turns[row["annotator"]] = seen[row["verdict"]]
+    chosen = set(sorted(turns, key=turns.__getitem__)[:_MAX_ANNOTATORS])
+    return [row for row in unusual if row["annotator"] in chosen]

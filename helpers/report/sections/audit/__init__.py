@@ -1,0 +1,1 @@
+"""The report's section on the votes, copies and shortcuts."""

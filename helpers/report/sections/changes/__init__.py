@@ -1,0 +1,1 @@
+"""The report's section on what has changed since the last run."""

@@ -1,0 +1,81 @@
+"""The model that `final` is asked to score, and the threshold that validation gives it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from ....data.wording import listed
+from ....evaluation.predictions import read_predictions
+from ....evaluation.thresholds import best_f1_threshold
+from ..._store.model_file import is_frozen_baseline
+from ..._store.state import BASELINE, State
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A model's name, and its probabilities by document for the test part and, if given, for validation."""
+
+    name: str
+    test: Any
+    validation: pd.Series | pd.DataFrame | None = None
+
+    @classmethod
+    def of(cls, state: State, predictions: Any, encoding: str | None) -> "Candidate":
+        """From the `predictions` of `open_test_set`."""
+        ids, classes = state.test["document"], None if state.binary else state.report["classes"]
+        parts = pd.Series(state.assignment["part"], state.assignment["document"])
+        held = parts.index[parts == "validation"]
+        if isinstance(predictions, str | Path):
+            path = Path(predictions).expanduser()
+            rows = read_predictions(path, ids, classes, validation=held, encoding=encoding)
+            if not is_frozen_baseline(state, rows.loc[ids]):  # Else `predict` wrote them.
+                return cls._divided(f"the predictions in {path.name}", rows, held)
+        elif predictions is not None:
+            return cls._divided("your own predictions", predictions, held)
+        if state.baseline is None:
+            reason = state.report["baselines"]["absent"]
+            raise ValueError(
+                f"This report has no baseline. {reason} To score your own model, pass --predictions."
+            )
+        frozen = pd.DataFrame(state.baseline["probabilities"], index=ids, columns=classes)
+        return cls(BASELINE, frozen.squeeze(axis="columns"))
+
+    @classmethod
+    def _divided(cls, name: str, rows: Any, validation: pd.Index) -> "Candidate":
+        rows = pd.Series(rows) if isinstance(rows, Mapping) else rows
+        if not isinstance(rows, pd.Series | pd.DataFrame):
+            return cls(name, rows)  # The sealed test set says what it takes.
+        held = rows.index.map(str).isin(validation)
+        return cls(name, rows[~held], rows[held].rename(index=str) if held.any() else None)
+
+    def usual_threshold(self, state: State) -> float | None:
+        """The tuned threshold, or 0.5 with nothing to tune on. More than two classes have none."""
+        if not state.binary:
+            return None
+        return 0.5 if (tuned := self.tuned_threshold(state)) is None else tuned
+
+    def tuned_threshold(self, state: State) -> float | None:
+        """The one with the best F1 on the validation documents that the controls were tuned on."""
+        if self.name == BASELINE and state.baseline:
+            threshold: float | None = state.baseline["threshold"]
+            return threshold
+        if self.validation is None or not state.binary:
+            return None
+        if not (labels := (state.controls or {}).get("tuned_on")):
+            raise ValueError(
+                "The release that made this folder kept no validation labels to tune a threshold on. Nothing "
+                "was scored. Run `report` on it again with the same votes and options, which keeps the "
+                "split, or pass --threshold."
+            )
+        if missing := [document for document in labels if document not in self.validation.index]:
+            raise ValueError(
+                f"The predictions cover some validation documents, but lack {len(missing):,}: "
+                f"{listed(missing, limit=3)}. Nothing was scored. The threshold is tuned on them, so give "
+                "each a row."
+            )
+        if not any(labels.values()):
+            raise ValueError("No validation document is positive, so pass --threshold. Nothing was scored.")
+        return best_f1_threshold(list(labels.values()), self.validation.loc[list(labels)]).threshold

@@ -1,0 +1,34 @@
+"""What a finding is, and how serious."""
+
+from dataclasses import dataclass
+from typing import Any, Literal, get_args
+
+from . import Report
+
+Severity = Literal["high", "medium", "low"]
+
+
+@dataclass(frozen=True)
+class Finding:
+    """One thing that the owner of the votes should know, with the chapter that explains it."""
+
+    kind: str
+    severity: Severity
+    title: str
+    evidence: str
+    advice: str
+    chapter: int
+
+
+def graded(size: float, medium: float, high: float) -> Severity:
+    """The severity of a fault of this size, given the sizes at which it becomes medium and high."""
+    return "high" if size >= high else "medium" if size >= medium else "low"
+
+
+def outside_test(report: Report) -> str:
+    return " outside the test part" * ("parts" in report["split"])
+
+
+def ranked(findings: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """The most serious first, and equals in the order given."""
+    return sorted(findings, key=lambda finding: get_args(Severity).index(finding["severity"]))

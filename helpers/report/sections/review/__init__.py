@@ -1,0 +1,1 @@
+"""The report's section on disputed documents and the review queue."""

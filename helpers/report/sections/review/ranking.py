@@ -1,0 +1,164 @@
+"""The documents most worth another look, and why."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy.special import xlogy
+
+from ....data.arrays import Floats, Ints
+from ....data.votes import EncodedVotes, validate_and_encode
+from ....evaluation.label_errors import agreeing_classes, label_doubt, label_positions, rank_label_errors
+from ....labels.quality import compare_with_others
+from ....labels.targets import document_metadata, hard_targets
+from ....leakage.groups import document_groups, text_families
+from ....leakage.splits import TooFewGroupsError
+from ....models.out_of_fold import out_of_fold_probabilities
+from ..annotators.findings import HABITS, UNINFORMATIVE
+from ..baselines.figures import capped
+
+REASONS = (
+    "disputed",
+    "too few votes",
+    "an out-of-fold model confidently disagrees",
+    "a near-duplicate has another label",
+    "a flagged annotator decided it",
+)
+
+_DISPUTED = 0.25  # The share of votes against the label.
+_MIN_TO_LEARN = 50
+_MIN_GAIN = 0.02  # A model must cut the cross-entropy of the class shares by this part of it.
+# The model reads at most this many documents and characters, and the start of each text.
+_MAX_DOCUMENTS, _MAX_CHARACTERS, _LONGEST_TEXT = 20_000, 2_000_000, 2_000
+
+
+@dataclass(frozen=True)
+class ReviewQueue:
+    """Documents for a reviewer.
+
+    Attributes:
+        reasons: A row for each document that has a reason, the most doubtful first, and a column of
+            booleans for each of `REASONS`.
+        modelled: How many documents the model gave its opinion on. It is 0 if the model did not beat the
+            classes' overall shares, or there was too little text to train it.
+    """
+
+    reasons: pd.DataFrame
+    modelled: int
+
+
+def review_queue(
+    votes: pd.DataFrame,
+    *,
+    groups: pd.Series | None = None,
+    families: pd.Series | None = None,
+) -> ReviewQueue:
+    """Rank documents by `label_doubt`, from their votes, their near-duplicates' and an out-of-fold model.
+
+    Args:
+        votes: A vote table. Leave out the test part.
+        groups: Each document's group from `document_groups`, if you have it.
+        families: Each document's near-duplicate family from `text_families`, if you have it.
+    """
+    votes, encoded = validate_and_encode(votes)
+    documents, counts = document_metadata(votes), encoded.counts
+    if families is None:
+        families = pd.Series(text_families(documents), index=documents.index)
+    if groups is None:
+        groups = document_groups(votes, families=families)["group"]
+    family = pd.factorize(families.loc[documents.index])[0]
+    labels, totals = label_positions(encoded), counts.sum(axis=1)
+    agreeing, shares = agreeing_classes(encoded)[labels], counts / totals[:, None]
+
+    expected = np.tile((shares.sum(axis=0) + 1) / (len(shares) + shares.shape[1]), (len(shares), 1))
+    suspect = np.zeros(len(labels), dtype=bool)
+    if (predicted := _useful_model(votes, encoded, documents, groups)) is not None:
+        rows = encoded.documents.get_indexer(predicted.index)
+        expected[rows] = predicted
+        ranked = rank_label_errors(votes[np.isin(encoded.document_codes, rows)], predicted)
+        suspect[rows] = ranked["suspect"].loc[predicted.index]
+
+    flagged, useless = _flagged_votes(encoded)
+    heeded = counts - encoded.count(useless)
+    doubt = label_doubt(heeded, _with_copies(expected, shares, family), agreeing)
+    holds = (
+        shares.sum(axis=1, where=~agreeing) >= _DISPUTED,
+        totals < max(2, float(np.median(totals)) / 2),
+        suspect,
+        _sum_by_family(np.eye(shares.shape[1])[labels], family).any(axis=1, where=~agreeing),
+        encoded.count(flagged).any(axis=1, where=agreeing) & _unsupported(votes[~flagged], encoded, agreeing),
+    )
+    reasons = pd.DataFrame(dict(zip(REASONS, holds, strict=True)), index=encoded.documents)
+    reasons = reasons.iloc[np.argsort(-doubt.round(9), kind="stable")]
+    return ReviewQueue(reasons[reasons.any(axis="columns")], 0 if predicted is None else len(predicted))
+
+
+def _useful_model(
+    votes: pd.DataFrame, encoded: EncodedVotes, documents: pd.DataFrame, groups: pd.Series
+) -> pd.DataFrame | None:
+    """Out-of-fold probabilities for as many documents as time allows, if the texts predict the votes."""
+    if "text" not in documents:
+        return None
+    # Classes with no order need a regression each.
+    fits = 1 if encoded.ordered else max(1, len(encoded.classes) // 4)
+    texts = documents["text"].fillna("").str[:_LONGEST_TEXT]
+    chosen = capped(texts, _MAX_DOCUMENTS, _MAX_CHARACTERS // fits)
+    if len(chosen) < _MIN_TO_LEARN:
+        return None
+    some = votes.loc[chosen.get_indexer(votes["document"]) >= 0, ["document", "label"]]
+    try:
+        predicted = out_of_fold_probabilities(some.assign(text=some["document"].map(texts)), groups=groups)
+    except TooFewGroupsError:
+        return None
+    counts = encoded.counts[encoded.documents.get_indexer(predicted.index)]
+    shares = counts / counts.sum(axis=1, keepdims=True)
+    useful = _loss(shares, predicted.to_numpy()) < (1 - _MIN_GAIN) * _loss(shares, shares.mean(axis=0))
+    return predicted if useful else None
+
+
+def _with_copies(expected: Floats, shares: Floats, family: Ints) -> Floats:
+    """Mix in the votes on each document's near-duplicates, as far as those predict one another here.
+
+    They do where texts were posted twice, and do not where they were edited to change the label.
+    """
+    others = _sum_by_family(shares, family) - shares
+    copied = np.bincount(family)[family] > 1
+    theirs = others[copied].clip(min=0) / others[copied].sum(axis=1, keepdims=True)
+    mixtures = ((1 - weight) * expected[copied] + weight * theirs for weight in (0, 0.25, 0.5, 0.75))
+    mixed = expected.copy()
+    mixed[copied] = min(mixtures, key=lambda mixture: _loss(shares[copied], mixture))
+    return mixed
+
+
+def _sum_by_family(values: Floats, family: Ints) -> Floats:
+    return np.asarray(pd.DataFrame(values).groupby(family).transform("sum"))
+
+
+def _loss(shares: Floats, probabilities: Floats) -> float:
+    return float(-xlogy(shares, probabilities).sum())
+
+
+def _flagged_votes(encoded: EncodedVotes) -> tuple[np.ndarray, np.ndarray]:
+    """The votes of annotators who stand out, and of those among them whose votes say nothing."""
+    if encoded.anonymous:
+        nobody = np.zeros(len(encoded.labels), dtype=bool)
+        return nobody, nobody
+    verdicts = compare_with_others(encoded)["verdict"].reindex(encoded.annotators)
+    flagged, useless = (
+        verdicts.isin(list(kinds)).to_numpy()[encoded.annotator_codes]
+        for kinds in (HABITS.keys() - {"shown one class"}, UNINFORMATIVE)
+    )
+    return flagged, useless
+
+
+def _unsupported(rest: pd.DataFrame, encoded: EncodedVotes, agreeing: np.ndarray) -> np.ndarray:
+    """Whether the rest of the votes alone would give another label, a tie with one, or none."""
+    unsupported = np.ones(len(agreeing), dtype=bool)
+    if 0 < len(rest) < len(encoded.labels):
+        _, others = validate_and_encode(rest[["document", "label"]])
+        rows = encoded.documents.get_indexer(others.documents)
+        first, last = (
+            encoded.classes.get_indexer(hard_targets(others, ties=ties)) for ties in ("first", "last")
+        )
+        unsupported[rows] = ~(agreeing[rows, first] & agreeing[rows, last])
+    return unsupported

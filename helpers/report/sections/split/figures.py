@@ -1,0 +1,135 @@
+"""The report's section on the split: its parts, its leaks, and what a leak check does not look for."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+
+from ....leakage.groups import longest_stock_phrase
+from ....leakage.leaks import find_leaks
+from ....leakage.splits import PARTS, Split, group_times
+from ..._store.request import FolderSplit
+from ..._study import Study
+from .findings import name_in_file
+from .related import related_columns
+
+_NOTABLE_GAP = 0.1
+_MAX_UNEVEN = 5
+
+
+def split_section(study: Study, split: Split, repeated: pd.Series, by_time: bool) -> dict[str, Any]:
+    """The size of each part, what earlier parts give away, and how the parts differ."""
+    # One vote a document is all that the check needs: the latest, if times count.
+    tables = [
+        part.sort_values("time") if by_time else part for part in (split.train, split.validation, split.test)
+    ]
+    leaks = find_leaks(
+        *(table.drop_duplicates("document", keep="last") for table in tables),
+        time="time" if by_time else None,
+        stock_words=longest_stock_phrase(study.documents, split.assignment),
+        families=judged_families(study, split),
+    )
+    documents, parts = study.documents[["count", "hard"]], {}
+    part = split.assignment["part"].reindex(documents.index)
+    for name in PARTS:
+        inside = part == name
+        sizes = None if name == "test" else study.class_sizes(documents[inside])
+        parts[name] = {
+            "documents": inside.sum(),
+            "groups": split.assignment["group"][inside].nunique(),
+            "votes": documents["count"][inside].sum(),
+            "majority_positive": sizes[1] if sizes and study.encoded.binary else None,
+            "by_class": sizes,
+            "repeated": repeated[inside].sum(),
+        }
+    return {
+        "parts": parts,
+        "largest_group": split.assignment["group"].value_counts().max(),
+        "leaks": leaks.counts,
+        "stock_phrases": len(leaks.stock_phrases),
+        "by_time": by_time,
+        "related": related_columns(study, part),
+        "uneven": _uneven(
+            study.traits.drop(columns="time", errors="ignore") if by_time else study.traits, part
+        ),
+    }
+
+
+def repeated_texts(study: Study, split: Split) -> pd.Series:
+    """Which held-out documents have the text of a training document, or a near-duplicate of it."""
+    train = split.assignment["part"].reindex(study.documents.index) == "train"
+    families = judged_families(study, split)
+    return families.isin(families[train]) & ~train
+
+
+def judged_families(study: Study, split: Split) -> pd.Series:
+    """The families of near-duplicates, divided where the split has their texts in different groups.
+
+    A pair is judged once, when the later of its texts arrives. More texts move the n-grams' weights, and so
+    would carry some old pairs over the threshold, but a stored split stands.
+    """
+    families, assignment = study.families, split.assignment.reindex(study.documents.index)
+    groups = assignment["group"].mask(assignment["stock_phrase"])  # A stock phrase is in many groups.
+    groups = groups.fillna(groups.groupby(families).transform("first")).fillna(-1)
+    return families.groupby([families, groups]).ngroup()
+
+
+def _uneven(traits: pd.DataFrame, part: pd.Series) -> list[dict[str, Any]]:
+    """For each column, the value whose share of a held-out part is furthest from its share of train."""
+    places, found = pd.Index(PARTS).get_indexer(part), []
+    sizes = np.bincount(places)
+    for column, values in traits.items():
+        codes, names = pd.factorize(values)
+        counts = np.bincount(codes * len(PARTS) + places, minlength=len(names) * len(PARTS))
+        shares = counts.reshape(-1, len(PARTS)) / sizes
+        gaps, overall = np.abs(shares[:, 1:] - shares[:, :1]), shares @ sizes / sizes.sum()
+        errors = np.sqrt(np.outer(overall * (1 - overall), 1 / sizes[0] + 1 / sizes[1:]))
+        # Small parts always differ a little. Only more than a random split would give is news.
+        gaps[gaps < errors * stats.norm.isf(0.005 / gaps.size / len(traits.columns))] = 0
+        if gaps.max() >= _NOTABLE_GAP:
+            worst = gaps.max(axis=1).round(9).argmax()
+            by_part = dict(zip(PARTS, shares[worst], strict=True))
+            found.append({"column": str(column), "value": names[worst], "gap": gaps.max(), "shares": by_part})
+    return sorted(found, key=lambda one: -one["gap"])[:_MAX_UNEVEN]
+
+
+def split_history(chosen: FolderSplit, assignment: pd.DataFrame, origin: dict[str, Any]) -> dict[str, Any]:
+    """How the split was made, and what has become of it."""
+    overlap = None
+    if seen := origin.get("seen"):
+        in_test = assignment["part"] == "test"
+        trained, validated = (pd.Series(assignment.index.isin(seen[p]), assignment.index) for p in PARTS[:2])
+        related = (trained | validated).groupby(assignment["group"]).transform("any")
+        kinds = {
+            "train": trained,
+            "validation": validated & ~trained,
+            "related": related & ~trained & ~validated,
+        }
+        overlap = {kind: int((found & in_test).sum()) for kind, found in kinds.items()}
+    return {
+        "seed": origin["seed"],
+        "number": origin["number"],
+        "published": origin.get("published"),
+        "grouped_by": name_in_file(origin.get("grouped_by", "")) or None,
+        "extensions": origin.get("extensions", 0),
+        "left_out": chosen.left_out,
+        "overlap": overlap,
+        "later_than_held_out": later_than_held_out(chosen),
+    }
+
+
+def later_than_held_out(chosen: FolderSplit) -> int:
+    """In an extended split by time, the documents whose group has a vote from a later part's time."""
+    if (
+        not (chosen.split and chosen.origin)
+        or chosen.origin["seed"] is not None
+        or "extensions" not in chosen.origin
+    ):
+        return 0
+    part = chosen.split.assignment["part"]
+    times = group_times(chosen.study.votes, chosen.split.assignment["group"], "time")
+    return sum(
+        int((times[part == name] > times[part.isin(PARTS[number + 1 :])].min()).sum())
+        for number, name in enumerate(PARTS[:2])
+    )
