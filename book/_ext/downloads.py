@@ -35,7 +35,7 @@ PANEL = """
 {launch}</p>
 <details><summary>How to run it</summary>
 <p>Save <a href="../downloads/{wheel}" download>the book's package</a> beside the notebook. Then, in that
-folder, with Python 3.11 or later and preferably in a virtual environment:</p>
+folder, with Python 3.11 to 3.15 and preferably in a virtual environment:</p>
 <div class="highlight-text notranslate"><div class="highlight">
 <pre>python -m pip install "./{wheel}[{extras}]"
 split-decisions lab {notebook}</pre></div></div>

@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
+import helpers
 from helpers import simulate
 from helpers.cli.main import app
 from helpers.data.simulate import Annotator
@@ -61,6 +62,12 @@ def test_an_argument_is_quoted_for_the_systems_shell(monkeypatch, argument, in_c
     for platform, expected in {"win32": in_cmd, "linux": in_sh}.items():
         monkeypatch.setattr(sys, "platform", platform)
         assert shell_quote(argument) == expected
+
+
+def test_no_message_quotes_for_one_shell_alone():
+    sources = {path: path.read_text("utf-8") for path in Path(helpers.__file__).parent.rglob("*.py")}
+    posix_only = re.compile(r"shlex\.(quote|join)|--[a-z-]+ '")
+    assert [path.name for path, source in sources.items() if posix_only.search(source)] == ["terminal.py"]
 
 
 def test_names_and_reasons_are_spelled_out():
