@@ -32,11 +32,11 @@ def assign_groups(groups: list[dict[int, int]], shares: list[float], held: list[
     empty = [part for part, has in enumerate(held) if not any(has)]
     for group in groups:
         added = []
-        for has, share in zip(held, shares, strict=True):
+        for part, has in enumerate(held):
             squares = 0
             for label, n in group.items():
                 squares += n * (2 * has[label] + n)  # That is (has + n)² − has².
-            added.append(squares / share)
+            added.append(squares / shares[part])
         only_just_enough = len(groups) - len(parts) == len(empty)  # No part may be left empty.
         part = empty[0] if only_just_enough else added.index(min(added))
         for label, n in group.items():

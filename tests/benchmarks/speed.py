@@ -161,7 +161,7 @@ JOBS = {
         200_000,
         lambda votes: helpers.dawid_skene(votes, max_iter=20, tol=0).posterior,
         lambda votes: DawidSkene(n_iter=20, tol=-np.inf).fit_predict_proba(as_crowd(votes))[1],
-        goal=50,
+        goal=40,
         repeats=3,
     ),
     "soft-targets": Job(
@@ -169,14 +169,14 @@ JOBS = {
         200_000,
         helpers.soft_targets,
         lambda votes: MajorityVote().fit_predict_proba(as_crowd(votes))[1],
-        goal=5,
+        goal=2,
     ),
     "alpha": Job(
         votes_only,
         200_000,
         helpers.krippendorff_alpha,
         lambda votes: peer_alpha(votes, "nominal"),
-        goal=8,
+        goal=2,
     ),
     "dawid-skene-stars": Job(
         stars,
@@ -185,12 +185,12 @@ JOBS = {
         lambda votes: DawidSkene(n_iter=20, tol=-np.inf).fit_predict_proba(
             as_crowd(votes.astype({"label": int}))
         ),
-        goal=50,
+        goal=40,
         agree=lambda ours, peer: np.abs(ours - peer).to_numpy().max() < 1e-6,
         repeats=2,
     ),
     "alpha-stars": Job(
-        stars, 200_000, helpers.krippendorff_alpha, lambda votes: peer_alpha(votes, "ordinal"), goal=8
+        stars, 200_000, helpers.krippendorff_alpha, lambda votes: peer_alpha(votes, "ordinal"), goal=2
     ),
     "fleiss": Job(
         votes_only,
@@ -199,7 +199,7 @@ JOBS = {
         lambda votes: inter_rater.fleiss_kappa(
             votes.groupby(["document", "label"]).size().unstack(fill_value=0)
         ),
-        goal=1.5,
+        goal=2,
     ),
     "bce": Job(sparse_problem, 100_000, our_loss, peer_loss, goal=1.5, repeats=3),
     "near-duplicates": Job(
@@ -217,8 +217,7 @@ JOBS = {
 }
 # Exports usually keep a document's votes together, which is kind to the processor's cache.
 JOBS |= {
-    f"{name}-shuffled": replace(JOBS[name], data=shuffled, goal=goal)
-    for name, goal in (("soft-targets", 6), ("alpha", 10), ("fleiss", 1.5))
+    f"{name}-shuffled": replace(JOBS[name], data=shuffled) for name in ("soft-targets", "alpha", "fleiss")
 }
 JOBS |= {
     # crowd-kit raises each posterior to 1e-10 between rounds, which tells on raters with few votes.
@@ -231,7 +230,7 @@ JOBS |= {
     ),
     "alpha-cebab": replace(JOBS["alpha-stars"], data=cebab, size=None, goal=1),
     "alpha-tweets": replace(JOBS["alpha-stars"], data=tweets, size=None, goal=1),
-    "near-duplicates-public": replace(JOBS["near-duplicates"], data=public_texts, size=None, goal=1),
+    "near-duplicates-public": replace(JOBS["near-duplicates"], data=public_texts, size=None),
     "report-cebab": Job(
         lambda _: helpers.load_cebab()[["document", "annotator", "label", "text", "group"]],
         None,

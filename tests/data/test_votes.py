@@ -4,7 +4,7 @@ import pytest
 from scipy import sparse
 
 from helpers.data.arrays import as_features, as_finite, as_labels, as_probabilities, as_texts
-from helpers.data.votes import encode_votes, from_wide, to_wide, validate_votes
+from helpers.data.votes import EncodedVotes, encode_votes, from_wide, to_wide, validate_votes
 
 
 def table(*rows, columns=("document", "annotator", "label")):
@@ -82,3 +82,11 @@ def test_an_empty_cell_in_a_wide_table_is_no_vote():
 def test_bad_arrays_are_refused_with_the_position(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+def test_votes_built_from_counts_have_those_counts():
+    counts = np.array([[2, 0, 1], [0, 0, 0], [0, 4, 0]])
+    votes = EncodedVotes.from_counts(counts, ["low", "middle", "high"], ordered=True)
+    assert votes.counts.tolist() == counts.tolist()
+    assert votes.anonymous
+    assert votes.decode(votes.labels).tolist() == ["low", "low", "high", *["middle"] * 4]

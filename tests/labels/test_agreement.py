@@ -13,6 +13,8 @@ from statsmodels.stats import inter_rater
 from helpers import cohen_kappa, fleiss_kappa, krippendorff_alpha
 from helpers.data.arrays import UndefinedStatisticWarning
 from helpers.labels.agreement import alpha_interval, confusion, pairwise_agreement, raw_agreement
+from helpers.labels.alpha import alpha_from_counts
+from helpers.labels.alpha_bootstrap import resampled_alphas
 
 nan = np.nan
 
@@ -163,3 +165,11 @@ def test_no_dispute_in_a_small_sample_is_no_certainty():
 def test_alpha_on_too_little_has_no_interval(votes, reason):
     with pytest.warns(UndefinedStatisticWarning, match=reason):
         assert np.isnan(alpha_interval(votes)).all()
+
+
+@pytest.mark.parametrize("level", ["nominal", "ordinal", "interval", "ratio"])
+def test_a_resample_has_the_alpha_of_its_documents_written_out(level):
+    rng, positions = np.random.default_rng(0), np.array([0.0, 1, 2, 5])
+    counts, copies = rng.multinomial(rng.integers(2, 6, size=20), [0.25] * 4), rng.integers(3, size=(5, 20))
+    plain = [alpha_from_counts(counts.repeat(drawn, axis=0), level, positions) for drawn in copies]
+    assert resampled_alphas(counts, copies, level, positions) == pytest.approx(plain)

@@ -12,6 +12,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from helpers import load_cebab, load_yorsarc, near_duplicate_groups
 from helpers.leakage import duplicates
 from helpers.leakage.ngrams import character_ngrams
+from helpers.leakage.similarity import text_views
 from helpers.leakage.text import normalise_text, words
 from helpers.practice.chapters import read_notebook
 
@@ -195,3 +196,11 @@ def test_a_review_with_a_run_of_exclamation_marks_is_found_among_all_of_cebab():
     texts = load_cebab().groupby("document")["text"].first()
     groups = pd.Series(near_duplicate_groups(texts), texts.index)
     assert (groups == groups["000393_000006"]).sum() >= 8
+
+
+def test_texts_of_any_length_and_script_get_unit_vectors_and_an_empty_one_gets_none():
+    views = text_views(["a short text", "A short text", "今天天气很好", "long words " * 100, ""])
+    cosines = sum((vectors @ vectors.T).toarray() for vectors, _ in views)
+    assert np.diag(cosines) == pytest.approx([1, 1, 1, 1, 0], abs=1e-5)
+    assert cosines[0, 1] > 0.5 > cosines[0, 2]
+    assert text_views(["", ""]) == []
