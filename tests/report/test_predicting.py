@@ -92,7 +92,8 @@ def test_several_classes_get_a_column_each_which_final_reads(classes, ordered):
     assert table["label"].tolist() == [classes[j] for j in table[headers].to_numpy().argmax(axis=1)]
     assert open_test_set(OUT, "p.csv").scores["accuracy"].estimate > 0.9
     assert open_test_set(OUT).replayed
-    assert report["baselines"]["top_words"][0]["word"] == "ZEBRA"  # The shortcut shows.
+    words = [one["word"] for one in report["baselines"]["top_words"] if one["class"] == classes[0]]
+    assert words[0] == "ZEBRA"  # The shortcut shows.
     assert load_model(OUT).top_words.to_dict("records") == report["baselines"]["top_words"]
     assert "ZEBRA</bdi></b>" in page()
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -98,7 +98,8 @@ def _read(
     table, given, schema = proposal.table, proposal.given, proposal.schema
     ids = document_ids(table, schema)
     raw, missing = melt(table, schema, given)
-    raw = raw.assign(document=pick(ids, raw["row"].to_numpy()).array)
+    numbers, names = pd.factorize(ids.array)
+    raw = raw.assign(document=pick(ids, raw["row"].to_numpy()).array, number=numbers[raw["row"]])
     said = {}
     for judge in dict.fromkeys(given.judge):
         if judge in taken:
@@ -131,7 +132,7 @@ def _read(
     if question := check_repeats(proposal, cast):
         return question
 
-    documents = Documents(table, ids, np.flatnonzero(np.bincount(cast["row"])))
+    documents = Documents(table, numbers, pd.Series(names), np.flatnonzero(np.bincount(cast["row"])))
     votes = without_repeats(cast, schema)
     rows, people = votes["row"].to_numpy(), votes.get("annotator")
     columns = vote_columns(table, schema, votes, documents, coding)
@@ -157,11 +158,16 @@ def _read(
         frame.attrs["renamed"] = renamed
     verdicts = [verdicts_of(table, judge, said[judge], coding, schema, documents.ids) for judge in said]
 
-    account = replace(
-        _account(proposal, votes, coding, missing + uncast, len(documents.ids), list(metadata)),
+    account = _account(
+        proposal,
+        votes,
+        coding,
+        missing + uncast,
+        documents=len(documents.ids),
+        metadata=list(metadata),
         unused=unused,
         repeats_dropped=len(cast) - len(votes),
-        documents_without_votes=ids[filled(ids)].nunique() - len(documents.ids),
+        documents_without_votes=int(filled(pd.Series(names)).sum()) - len(documents.ids),
         annotator_metadata=list(about),
     )
     return Result(frame, account, pd.concat(verdicts, ignore_index=True) if verdicts else None)
@@ -174,6 +180,7 @@ def _account(
     missing: Counter[str],
     documents: int,
     metadata: list[str],
+    **more: Any,
 ) -> Account:
     table, schema, reasons = proposal.table, proposal.schema, proposal.reasons
     columns = {role: list(names) for role in ROLES if (names := getattr(schema, role))}
@@ -196,12 +203,9 @@ def _account(
         columns=columns,
         reasons={role: reasons[role] for role in ROLES if role in reasons},
         metadata=metadata,
-        unused={},
         positive=sides[1],
         negative=sides[0],
         missing={reason: missing[reason] for reason in ("blank", "skipped", "cancelled", "rejected")},
-        repeats_dropped=0,
-        documents_without_votes=0,
         votes=len(votes),
         documents=documents,
         annotators=len(people) or None,
@@ -214,6 +218,7 @@ def _account(
             *coding.guesses,
             *spelt_alike(people, among=people),
         ],
+        **more,
     )
 
 

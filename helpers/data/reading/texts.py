@@ -8,6 +8,7 @@ from itertools import islice
 from pathlib import Path
 from typing import IO, Any, cast
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 
@@ -91,7 +92,12 @@ class TextFile:
                             else cast(IO[bytes], text.buffer).tell() / max(file.size, 1)
                         )
                         self.done = (number + share) / len(files)
-                        yield as_table(frame, sheet, schema)
+                        # An embedding, as Parquet gives it, would take longer than the texts.
+                        wanted = [
+                            not (isinstance(cell, np.ndarray) and cell.dtype.kind == "f")
+                            for cell in frame.iloc[0]
+                        ]
+                        yield as_table(frame.loc[:, wanted], sheet, schema)
 
     def _choose(self, table: Table) -> Schema:
         """Settle the two columns on the first chunk."""

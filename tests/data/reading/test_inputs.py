@@ -80,6 +80,8 @@ def test_a_comma_inside_a_label_or_a_number_is_no_second_tick(read_labels):
     cells = ['"Yes, surely"', '"Yes, perhaps"', "No"] * 2
     assert read_labels(cells, positive="Yes, surely")[0].tolist() == [1, 0, 0] * 2
     assert read_labels(['"1,5"', "1", "2"], scale="1,1.5,2")[0].tolist() == [1.5, 1, 2]
+    with pytest.raises(ValueError, match="may be several choices"):
+        read_labels([*cells, *['"No; Yes, surely"'] * 2], positive="Yes, surely")
     with pytest.raises(ValueError, match=r"'1,5' .* may be several choices"):
         read_labels(['"1,5"', "1", "2"], positive=1)
 

@@ -231,7 +231,8 @@ def _named_positives(tally: Tally, schema: Schema) -> set[str] | Question:
 
 def _doubt(tally: Tally, label: str, positive: set[str]) -> str:
     """Why a label that would become negative may be no class; "" if it looks sound."""
-    if not positive.isdisjoint(map(canonical, typed_choices(tally.spelling[label]))):
+    parts = ",".join(["", *map(canonical, typed_choices(tally.spelling[label])), ""])
+    if any(",".join(["", *map(canonical, typed_choices(one)), ""]) in parts for one in positive):
         return "may be several choices, among them a positive one"
     commoner = [other for other, count in tally.counts.items() if count > tally.counts[label]]
     doubt = _twin(tally, label, sorted(positive)) or _misspelling(tally, label, commoner)

@@ -10,12 +10,12 @@ from .proposal import Proposal, readings_for
 
 
 def check_repeats(proposal: Proposal, votes: pd.DataFrame) -> Question | None:
-    """Ask what repeated votes are, unless --repeats says. `votes` has `row`, `document` and `annotator`."""
+    """Ask what repeated votes are, unless --repeats says. `number` in `votes` numbers the documents."""
     if "annotator" not in votes:
         return None
     table, rule, rows = proposal.table, proposal.schema.repeats, votes["row"].to_numpy()
     person, names = distinct(votes["annotator"])
-    pairs = pd.Index(pd.factorize(votes["document"])[0] * len(names) + person)
+    pairs = pd.Index(votes["number"].to_numpy() * len(names) + person)
     source = table.rows["source"][rows]
     # Each person who installs a tool for themselves is its user 1.
     installs = (

@@ -58,7 +58,7 @@ def without_repeats(votes: pd.DataFrame, schema: Schema) -> pd.DataFrame:
     """One vote for each annotator and document, as --repeats says."""
     if schema.repeats == "error" or "annotator" not in votes:
         return votes
-    return votes.drop_duplicates(["document", "annotator"], keep=schema.repeats, ignore_index=True)
+    return votes.drop_duplicates(["number", "annotator"], keep=schema.repeats, ignore_index=True)
 
 
 def vote_columns(

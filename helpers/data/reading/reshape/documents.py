@@ -55,12 +55,12 @@ def one_spelling(ids: pd.Series, noun: str, notes: list[str]) -> pd.Series:
 
 
 class Documents:
-    """The rows of a table that hold a vote, gathered by document."""
+    """The rows of a table that hold a vote, gathered by document. Row i is about `ids[numbers[i]]`."""
 
-    def __init__(self, table: Table, ids: pd.Series, rows: Positions) -> None:
+    def __init__(self, table: Table, numbers: Positions, ids: pd.Series, rows: Positions) -> None:
         self._table, self._rows = table, rows
-        self._codes, names = pd.factorize(pick(ids, rows).array)
-        self.ids = pd.Series(names)
+        self._codes, voted = pd.factorize(numbers[rows])
+        self.ids = pick(ids, voted)
         self.of_row = np.full(len(table), -1)
         self.of_row[rows] = self._codes
 

@@ -20,9 +20,11 @@ _START_TIME = re.compile(r"\d{4}-\d\d-\d\d_\d\d-\d\d-\d\d")
 def votes(task: dict[str, Any]) -> Iterator[dict[str, Any]]:
     """The votes that a review settled; or a task that is no review."""
     versions = task.pop("versions", None)
-    if isinstance(versions, list) and all(isinstance(one, dict) and "sessions" in one for one in versions):
+    if isinstance(versions, list) and all(
+        isinstance(one, dict) and isinstance(one.get("sessions"), list) for one in versions
+    ):
         for version in versions:
-            for session in version["sessions"] or []:
+            for session in version["sessions"]:
                 yield task | version | {"_annotator_id": session, "_session_id": session}
     else:
         yield task
