@@ -1,3 +1,4 @@
+import hashlib
 import json
 import re
 from pathlib import Path
@@ -26,6 +27,16 @@ def fresh(tmp_path_factory):
     path = tmp_path_factory.mktemp("fresh")
     set_interview(path, seed=0, level="hard")
     return path
+
+
+@pytest.mark.parametrize(
+    ("level", "seed", "digest"), [("easy", 5, "ebbea752e559"), ("judge", 4, "3b205827f0ff")]
+)
+def test_a_seed_gives_the_votes_and_labels_that_it_gave_in_earlier_releases(level, seed, digest):
+    interview = deal(seed, level)
+    votes = interview.task.votes.to_csv(index=False, lineterminator="\n")
+    labels = interview.labels.to_csv(lineterminator="\n")
+    assert hashlib.sha256((votes + labels).encode()).hexdigest().startswith(digest)
 
 
 def test_a_seed_and_a_level_choose_the_folder(fresh, tmp_path):
