@@ -1,4 +1,7 @@
-"""The names that import from the package itself."""
+"""The names that import from the package itself. `__init__.py` reads this list without running it."""
+
+# mypy: implicit-reexport
+# ruff: noqa: F401
 
 from .data.public import (
     load_cebab,
@@ -29,40 +32,3 @@ from .models.baseline import fit_baseline
 from .models.bce import loss_gradient, train
 from .practice.checker import check
 from .report.predicting import load_model
-
-__all__ = [
-    "alt_test",
-    "binarise",
-    "bradley_terry",
-    "check",
-    "cohen_kappa",
-    "dawid_skene",
-    "document_table",
-    "find_leaks",
-    "fit_baseline",
-    "fleiss_kappa",
-    "hard_targets",
-    "krippendorff_alpha",
-    "label_analysis",
-    "load_cebab",
-    "load_convabuse",
-    "load_dices",
-    "load_gab_hate",
-    "load_goemotions",
-    "load_llmfao",
-    "load_model",
-    "load_pandalm",
-    "load_sample",
-    "load_vader",
-    "load_yorsarc",
-    "loss_gradient",
-    "near_duplicate_groups",
-    "ppi_mean",
-    "rank_label_errors",
-    "read_votes",
-    "simulate",
-    "soft_targets",
-    "split_votes",
-    "train",
-    "validate_votes",
-]

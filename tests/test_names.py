@@ -82,3 +82,11 @@ def test_the_import_and_the_command_load_no_heavy_library(tmp_path):
         f"import sys, helpers, split_decisions.cli.main; print([m for m in {HEAVY} if m in sys.modules])"
     )
     assert python("-c", program, folder=tmp_path) == "[]"
+
+
+def test_a_name_at_the_top_loads_only_what_its_own_module_does(tmp_path):
+    program = (
+        "import sys, helpers.practice.checker; loaded = set(sys.modules); from helpers import check;"
+        "print(set(sys.modules) - loaded, 'sklearn' in loaded)"
+    )
+    assert python("-c", program, folder=tmp_path) == "set() False"
