@@ -52,7 +52,7 @@ def labels(
     from ..data.reading import read_votes_with_account
     from ..data.tables import check_output, write_table
     from ..labels.export import choose_labels
-    from ..report.folder import folders_among, with_answers_of
+    from ..report.answers import folders_among, with_answers_of
 
     folders, files = folders_among(files)
     out = check_output(out, files_read(files, reading))

@@ -8,6 +8,11 @@ import typer
 
 from ..data.terminal import printable
 from ..data.wording import counted, listed, quoted
+from ..report.sections import PublishedReport
+from ..report.sections.changes import Changes
+from ..report.sections.review import Review
+from ..report.sections.shared import present
+from ..report.sections.split import SplitSection
 from .reading import reads_votes
 
 
@@ -112,8 +117,7 @@ def final(
     ] = None,
 ) -> None:
     """Open the sealed test set, once, and add the result to the report."""
-    from ..report.folder import open_test_set
-    from ..report.printing import for_terminal
+    from ..report.final import for_terminal, open_test_set
 
     _show_step("Scoring the test set")
     result = open_test_set(
@@ -128,7 +132,7 @@ def _show_step(step: str) -> None:
     typer.echo(f"{step}...", err=True)
 
 
-def _summary(content: dict[str, Any], out: Path) -> list[str]:
+def _summary(content: PublishedReport, out: Path) -> list[str]:
     alpha = content["krippendorff_alpha"]
     classes, level = content["classes"], " (ordinal)" if content["ordered"] else ""
     if len(classes) == 2:
@@ -140,16 +144,16 @@ def _summary(content: dict[str, Any], out: Path) -> list[str]:
         "",
         f"{task}. Krippendorff's alpha{level}: {'undefined' if alpha is None else format(alpha, '.4f')}.",
         *_changes(content["changes"]),
-        *_about_split(content["split"]),
+        *([] if "absent" in content["split"] else _about_split(content["split"])),
         *[f"The labels count {counted(content['answers'], 'vote')} from review. Agreement does not."]
         * bool(content["answers"]),
         *(f"[{one['severity']}] {one['title']} (chapter {one['chapter']})" for one in content["findings"]),
         *(
-            f"No {name}: {content[name]['absent']}"
+            f"No {name}: {reason}"
             for name in ("agreement", "split", "baselines")
-            if "absent" in content[name]
+            if (reason := content[name].get("absent"))
         ),
-        *_about_review(content["review"], out),
+        *_about_review(present(content["review"]), out),
         *(f"This rests on a guess. {guess}" for guess in guesses),
     ]
     if content["final"]:
@@ -159,7 +163,7 @@ def _summary(content: dict[str, Any], out: Path) -> list[str]:
     return [*lines, f"Open {out / 'report.html'}"]
 
 
-def _changes(changes: dict[str, Any] | None) -> list[str]:
+def _changes(changes: Changes | None) -> list[str]:
     if not changes:
         return []
     votes, documents = (changes[key][1] - changes[key][0] for key in ("votes", "documents"))
@@ -172,18 +176,18 @@ def _changes(changes: dict[str, Any] | None) -> list[str]:
     return lines
 
 
-def _about_split(split: dict[str, Any]) -> list[str]:
+def _about_split(split: SplitSection) -> list[str]:
     lines = [
         f"{counted(len(ids), 'document')} {change} since the split was made: {listed(ids, limit=5)}."
-        for change in ("removed", "edited")
-        if (ids := split.get(change))
+        for change, ids in (("removed", split["removed"]), ("edited", split["edited"]))
+        if ids
     ]
     if column := split.get("grouped_by"):
         lines.append(f"The split keeps each value of {quoted(column)} in one part, as --group would.")
     return lines
 
 
-def _about_review(review: dict[str, Any], out: Path) -> list[str]:
+def _about_review(review: Review, out: Path) -> list[str]:
     unread = [
         f"Kept {out / name} as it is. To count any answers in it, name it after your votes."
         for name in review["unread"]

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from itertools import chain
-from typing import Any
+from typing import Any, cast
 
 import pandas as pd
 
@@ -11,6 +11,7 @@ from ..data.reading.account import Account
 from ..data.reviews import answers_in
 from ..data.wording import listed
 from ..labels.alpha import alpha_level
+from ..labels.batches import weak_batches
 from ..leakage.splits import Split
 from ._plain import plain
 from ._side_inputs import SideInputs
@@ -19,7 +20,6 @@ from ._store.state import State
 from ._study import Study
 from .audit import audit_coverage, audit_duplicates, audit_shortcuts
 from .sections import Report
-from .sections.agreement.batches import weak_batches
 from .sections.agreement.figures import agreement_section
 from .sections.agreement.findings import agreement, batch_findings, mixed_up
 from .sections.annotators.figures import annotators_section
@@ -34,6 +34,7 @@ from .sections.findings import ranked
 from .sections.groups.findings import differ
 from .sections.judges.findings import judges
 from .sections.review.figures import disputed_section
+from .sections.split import SplitSection
 from .sections.split.figures import repeated_texts, split_history, split_section
 from .sections.split.findings import history, large_group, leaks, related, repeated, uneven
 from .sections.support import MIN_FOR_A_RATE, MIN_TO_SPLIT
@@ -74,7 +75,7 @@ class Content:
         controls: What the controls predict for the test part, if there is one.
     """
 
-    report: dict[str, Any]
+    report: Report
     frozen: Frozen | None
     controls: Predictions | None
 
@@ -131,7 +132,7 @@ def report_content(
         "votes": encoded.counts.sum(axis=0),
         "documents": study.class_sizes(documents),
     }
-    report = plain(
+    report: Report = plain(
         {
             "format": "split-decisions report",
             "format_version": 1,
@@ -161,9 +162,11 @@ def report_content(
             "disputed": disputed_section(study, visible.documents),
             "split": parts,
             "baselines": baselines,
+            **dict.fromkeys(("changes", "stored_model", "review")),
         }
     )
-    return Content(report | {"findings": find(report)}, frozen, test_controls)
+    report["findings"] = ranked(finding for check in _CHECKS for finding in check(report))
+    return Content(report, frozen, test_controls)
 
 
 def add_history(
@@ -175,7 +178,8 @@ def add_history(
     """
     if chosen.split and chosen.origin and chosen.ledger:
         assignment = chosen.split.assignment
-        split = report["split"] | split_history(chosen, assignment, chosen.origin) | chosen.ledger.revisions
+        added = split_history(chosen, assignment, chosen.origin) | chosen.ledger.revisions
+        split = cast(SplitSection, {**report["split"], **added})
         visible = chosen.ledger.first["batch"][assignment.index[assignment["part"] != "test"]]
         split["weak_batches"] = plain(weak_batches(chosen.study.encoded, visible))
         split["votes_after_opening"] = later
@@ -187,10 +191,5 @@ def add_history(
             history(split, report["documents"]),
             batch_findings(split["weak_batches"], len(visible)),
         )
-        report = report | {"split": split, "findings": ranked([*map(asdict, found), *report["findings"]])}
-    return report | {"changes": earlier and changes_section(earlier, report, chosen.study.planned)}
-
-
-def find(report: Report) -> list[dict[str, Any]]:
-    """Every finding, by severity."""
-    return ranked([asdict(finding) for check in _CHECKS for finding in check(report)])
+        report = {**report, "split": split, "findings": ranked(found, report["findings"])}
+    return {**report, "changes": changes_section(earlier, report, chosen.study.planned) if earlier else None}

@@ -11,6 +11,7 @@ from ..data.votes import REVIEW_COLUMNS, VOTE_COLUMNS, encode_votes
 from ..data.wording import listed, quoted
 from ..leakage.splits import Split
 from ._study import Study
+from .sections import Report
 from .sections.groups.figures import groups_section
 from .sections.judges.figures import judge_section
 
@@ -34,7 +35,7 @@ class SideInputs:
     verdicts: dict[str, pd.DataFrame]
     former_judges: Sequence[str] = ()
 
-    def following(self, earlier: dict[str, Any], votes: pd.DataFrame) -> "SideInputs":
+    def following(self, earlier: Report, votes: pd.DataFrame) -> "SideInputs":
         """Remember an earlier report's judges, and stop if their labels are among the people's `votes`."""
         judges = [*earlier["former_judges"], *(one["name"] for one in earlier["judges"])]
         named = set(map(_spelling, self.verdicts))

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 
-import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -17,7 +16,7 @@ def plot_precision_recall(
     curve: pd.DataFrame, *, points: Mapping[str, OperatingPoint] | None = None, ax: Axes | None = None
 ) -> Axes:
     """Draw a `precision_recall_curve` over the level that guessing reaches, and mark named thresholds."""
-    ax = ax or plt.subplots()[1]
+    ax = ax or _new_axes()
     # Steps, because a straight line between two points promises precision that no threshold gives.
     recall, precision = np.r_[0, curve["recall"]], np.r_[curve["precision"].iloc[0], curve["precision"]]
     ax.step(recall, precision, where="pre", color=BLUE, label="model")
@@ -34,7 +33,7 @@ def plot_reliability(
     table: pd.DataFrame, *, label: str | None = None, color: str = BLUE, ax: Axes | None = None
 ) -> Axes:
     """Draw a `calibration_table` against the diagonal. A dot's area grows with its share of the documents."""
-    ax = ax or plt.subplots()[1]
+    ax = ax or _new_axes()
     if not ax.lines:
         ax.plot([0, 1], [0, 1], color=GREY, linestyle="--", linewidth=1, label="perfectly calibrated")
     ax.plot(table["predicted"], table["observed"], color=color, linewidth=1.2, label=label)
@@ -52,7 +51,7 @@ def _slice_label(by: str, name: str, documents: int) -> str:
 
 def plot_slices(table: pd.DataFrame, *, overall: float | None = None, ax: Axes | None = None) -> Axes:
     """Draw the error rates of `slice_scores` with their intervals, and the `overall` rate as a line."""
-    ax = ax or plt.subplots(figsize=(6.4, 1.1 + 0.27 * len(table)))[1]
+    ax = ax or _new_axes((6.4, 1.1 + 0.27 * len(table)))
     ways = pd.factorize(table.index.get_level_values("by"))[0]
     heights = np.arange(len(table)) + 0.5 * ways
     ax.hlines(heights, table["low"], table["high"], color=BLUE, linewidth=1.5)
@@ -64,3 +63,9 @@ def plot_slices(table: pd.DataFrame, *, overall: float | None = None, ax: Axes |
     ax.set_yticks(heights, labels, parse_math=False)  # A slice's name is data, even with dollar signs in it.
     ax.set(xlabel="Error rate", ylabel="Slice (documents)", xlim=(0, None), ylim=(heights.max() + 0.7, -0.7))
     return ax
+
+
+def _new_axes(size: tuple[float, float] | None = None) -> Axes:
+    import matplotlib.pyplot as plt  # The report brings its own axes, and should not wait for this.
+
+    return plt.subplots(figsize=size)[1]

@@ -3,40 +3,37 @@
 These are the commands `split-decisions report` and `split-decisions final`.
 """
 
-import json
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 import pandas as pd
 
-from ..data.reading import is_queue
 from ..data.reading.account import Account
 from ..data.storage import digest
-from ..evaluation.record import FinalResult
 from ._content import add_history, report_content
 from ._side_inputs import Judges, separate_side_inputs
-from ._store.answers import with_kept_answers
-from ._store.atomic import replace_files
 from ._store.model_file import store_model
 from ._store.opened import accept_later_votes, with_removed
 from ._store.queue_files import QueueChangedError, next_queue, place_queue
 from ._store.request import Request, columns
+from ._store.saving import save
 from ._store.splitting import choose_split, without_published
 from ._store.state import BASELINE, MODEL, RECORD, STATE, State, has_state, locked, read_openings, read_state
-from ._store.tables import TABLES, left_out_table, old_draft, split_tables, stale_table
+from ._store.tables import TABLES, left_out_table, split_tables
 from ._study import Study
 from ._study import in_order as in_order
-from .page.privacy import KEY_FILE, anonymised, key_file, with_pseudonyms
-from .page.render import render_page
-from .sections.final.figures import reviewers_answers, score_test_set
-from .sections.final.findings import with_final
+from .answers import with_kept_answers
+from .final import open_test_set as open_test_set
+from .page.privacy import KEY_FILE
+from .sections import PublishedReport
+from .sections.final.figures import reviewers_answers
+from .sections.shared import present
 from .sections.split.figures import later_than_held_out
-from .sections.split.findings import refuse_known_leak
 
 _EARLIER_BASELINE = "an earlier baseline, fitted before the votes changed"
 
@@ -58,7 +55,7 @@ def write_report(
     part: str | Literal[False] | None = None,
     accept_changes: bool = False,
     accept_leak: bool = False,
-) -> dict[str, Any]:
+) -> PublishedReport:
     """Audit and split a vote table, fit the baselines, and write the report. Return report.json's content.
 
     A folder keeps its split and its record of final evaluations. A run that would change them raises
@@ -130,7 +127,7 @@ def write_report(
         if content.frozen:
             baseline = {
                 "probabilities": content.frozen.test_probabilities.tolist(),
-                "threshold": report["baselines"]["threshold"],
+                "threshold": present(report["baselines"])["threshold"],
                 "fitted_on": digest(columns(study.tallies[~in_test]) | chosen.edits),
             }
         report = add_history(report, chosen, earlier, test, later)
@@ -149,59 +146,7 @@ def write_report(
         while True:  # If a reviewer saves the queue meanwhile, the new one takes the next name.
             queue_files, state.report["review"], check = place_queue(queue, folder, earlier, account)
             with suppress(QueueChangedError):
-                return _save(folder, state, files | queue_files, check)
-
-
-def open_test_set(
-    folder: str | Path,
-    predictions: str | Path | pd.Series | pd.DataFrame | Mapping[Any, float] | None = None,
-    *,
-    threshold: float | None = None,
-    reuse: str | None = None,
-    accept_leak: bool = False,
-    encoding: str | None = None,
-) -> FinalResult:
-    """Score one model on a folder's sealed test set, and add the result to its report.
-
-    The scores leave out documents that repeat a training text, as `SealedTestSet` does with `repeated`.
-    The same model and threshold get the recorded result again. Any other raises `AlreadyOpenedError`,
-    unless `reuse` gives a reason, which the report shows from then on.
-
-    Args:
-        folder: One that `write_report` filled.
-        predictions: Your model's probability for each test document, by id or as a file with the columns
-            `document` and `probability`. For more than two classes, a column per class: in a DataFrame
-            indexed by id, or in a file beside `document`. Validation documents may be among them. By
-            default the frozen baseline is scored.
-        threshold: By default the one with the best F1 on validation, or 0.5 for predictions that hold no
-            validation documents. The controls are cut by the same rule. More than two classes take none.
-        reuse: Why the test set is being used again.
-        accept_leak: Open a test set although the report found that its split leaks.
-        encoding: That of a file of predictions, if it is not UTF-8.
-    """
-    folder = Path(folder).expanduser()
-    no_report = f"{folder} holds no sealed test set. Name the --out folder of an earlier report."
-    if not has_state(folder):
-        raise ValueError(no_report)
-    with locked(folder), warnings.catch_warnings(action="ignore"):
-        if (state := read_state(folder)) is None:
-            raise ValueError(no_report)
-        if state.origin is None:
-            raise ValueError(f"The report in {folder} has no test set. {state.report['split']['absent']}")
-        openings = read_openings(folder, state)
-        _refuse_stale_parts(folder, state)
-        if not (openings or accept_leak):
-            refuse_known_leak(state.report["split"])
-        result, state = score_test_set(folder, state, openings, predictions, threshold, reuse, encoding)
-        try:
-            _save(folder, state, {})
-        except OSError as error:
-            raise OSError(
-                f"The result is recorded in {folder / RECORD}, but the report could not be updated: "
-                f"{error.strerror or error}. Mend that and run the same command again. It will show the "
-                f"recorded result and add it to the report, which is no second opening.\n{result!r}"
-            ) from error
-    return result
+                return save(folder, state, files | queue_files, check)
 
 
 def _refuse_to_overwrite(folder: Path) -> None:
@@ -219,18 +164,6 @@ def _refuse_to_overwrite(folder: Path) -> None:
         )
 
 
-def _refuse_stale_parts(folder: Path, state: State) -> None:
-    if stale := stale_table(folder, state.assignment):
-        seed = state.report["split"]["seed"]
-        option = "--time" if seed is None else f"--seed {seed}"
-        raise ValueError(
-            f"{folder / stale} does not belong to this folder's split: it was changed, or left by an "
-            "interrupted run. A model trained on these parts may have seen the test set, so nothing was "
-            f"scored. Run `report` on this folder again with {option}, "
-            "and train your own model again on the parts that it writes."
-        )
-
-
 def _with_history(state: State, earlier: State) -> State:
     """Carry over what an opened test set was used for."""
     state = replace(state, comparisons=earlier.comparisons, answers=earlier.answers)
@@ -240,40 +173,3 @@ def _with_history(state: State, earlier: State) -> State:
         return replace(state, baseline=old, models=earlier.models)
     models = {n: _EARLIER_BASELINE if name == BASELINE else name for n, name in earlier.models.items()}
     return replace(state, models=models)
-
-
-def _save(
-    folder: Path, state: State, tables: Mapping[str, str | bytes], check: Callable[[], None] = lambda: None
-) -> dict[str, Any]:
-    state = replace(state, pseudonyms=with_pseudonyms(state.pseudonyms, state.report))
-    report = anonymised(with_final(state, read_openings(folder, state)), state.pseudonyms)
-    pages = {
-        "report.json": json.dumps(report, indent=1, ensure_ascii=False, allow_nan=False) + "\n",
-        "report.html": render_page(report),
-    }
-    # A file's name, which a page shows, can hold bytes that are not UTF-8.
-    contents = {
-        name: one.encode(errors="replace") if isinstance(one, str) else one
-        for name, one in {**tables, **key_file(state.pseudonyms), **pages}.items()
-    }
-    replace_files(folder, {STATE: state.encode(), **contents}, check)
-    for name in tables:
-        old_draft(folder, name).unlink(missing_ok=True)
-    return report
-
-
-def folders_among(paths: list[Path]) -> tuple[list[Path], list[Path]]:
-    """The reports' folders that are named, or hold a queue that is, and the paths that are no such folder."""
-    paths = [path.expanduser() for path in paths]
-    files = [path for path in paths if not has_state(path)]
-    if not files:
-        raise ValueError(f"{paths[0]} is a report's folder. Name the file of its votes too.")
-    folders = [path for path in paths if has_state(path)]
-    inside = [path for path in files if has_state(path.parent)]
-    folders += [path.parent for path in inside if path.match("review*") or is_queue(path)]
-    return list(dict.fromkeys(folder.resolve() for folder in folders)), files
-
-
-def with_answers_of(folder: Path, votes: pd.DataFrame, account: Account) -> pd.DataFrame:
-    """The votes with the answers that a folder keeps."""
-    return with_kept_answers(votes, account, read_state(folder), folder)[0]

@@ -15,6 +15,7 @@ from ..data.wording import listed
 from ..evaluation.predictions import class_header
 from ..models.stored import StoredModel, decode_model
 from ._store.state import BASELINE, MODEL, State, read_state
+from .sections.shared import present
 
 
 @dataclass(frozen=True)
@@ -101,7 +102,7 @@ def _load(path: Path) -> tuple[StoredModel, list[str]]:
         raise ValueError(f"{path} holds no model. Name the --out folder of a report, or its {MODEL}.")
     if state and not state.report["stored_model"]:
         if state.baseline is None:
-            raise ValueError(f"The report in {path} has no model. {state.report['baselines']['absent']}")
+            raise ValueError(f"The report in {path} has no model. {state.report['baselines'].get('absent')}")
         raise ValueError(
             f"The report in {path} is from an earlier release, which stored no model. {_how_to_add(state)}"
         )
@@ -109,7 +110,7 @@ def _load(path: Path) -> tuple[StoredModel, list[str]]:
         raise ValueError(f"{file} is missing. Restore it from a backup. {_how_to_add(state)}")
     content = file.read_bytes()
     model = decode_model(content, file)
-    if state and hashlib.sha256(content).hexdigest() != state.report["stored_model"]["sha256"]:
+    if state and hashlib.sha256(content).hexdigest() != present(state.report["stored_model"])["sha256"]:
         raise ValueError(
             f"{file} is not the model that this report stored. To use it all the same, name the file and not "
             f"the folder. {_how_to_add(state)}"
@@ -118,7 +119,7 @@ def _load(path: Path) -> tuple[StoredModel, list[str]]:
 
 
 def _how_to_add(state: State) -> str:
-    seed = state.report["split"]["seed"]
+    seed = present(state.report["split"])["seed"]
     return (
         "To store the model, run `split-decisions report` again with the same votes, options and --out "
         f"folder, and {'--time' if seed is None else f'--seed {seed}'}. The split and any final result stay "
@@ -136,7 +137,7 @@ def _label_rule(model: StoredModel, state: State | None) -> str:
 
 def _standing(state: State) -> str:
     """Whether the folder's final result is a score of the stored model."""
-    stored = state.report["stored_model"]
+    stored = present(state.report["stored_model"])
     if not state.models:
         return "The test set is sealed, so this model has only its scores on validation."
     if stored["is_frozen"] and BASELINE in state.models.values():

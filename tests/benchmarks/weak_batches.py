@@ -7,7 +7,7 @@ import pandas as pd
 
 from helpers import load_cebab, load_convabuse
 from helpers.data.votes import encode_votes
-from helpers.report.sections.agreement.batches import weak_batches
+from helpers.labels.batches import weak_batches
 
 RUNS, EARLIER = 200, 600
 # A batch's error rate and prevalence. The earlier documents have 0.1 and 0.3, for an α of about 0.6.

@@ -12,8 +12,7 @@ from typer.testing import CliRunner
 
 from helpers import simulate
 from helpers.cli.main import app
-from helpers.report import folder
-from helpers.report._store import atomic
+from helpers.report._store import atomic, saving
 
 OLD = Path(__file__).parent / "folder_v3_people"
 VOTES = simulate(80).votes[["document", "annotator", "label"]].astype({"document": str})
@@ -95,7 +94,7 @@ def test_an_old_folder_asks_for_its_queues_once_more():
     assert content()["answers"] == 3
 
 
-@pytest.mark.parametrize(("module", "step"), [(folder, "render_page"), (atomic, "_link")])
+@pytest.mark.parametrize(("module", "step"), [(saving, "render_page"), (atomic, "_link")])
 def test_a_queue_saved_while_the_report_is_being_written_is_kept(monkeypatch, module, step):
     run("report votes.csv --out study")
     queue, real, saved = Path("study/review.csv"), getattr(module, step), []

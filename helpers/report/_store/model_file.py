@@ -2,14 +2,15 @@
 
 import hashlib
 from pathlib import Path
-from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from ...evaluation.record import TOLERANCE
 from ...models.stored import StoredModel
+from ..sections import Report
+from ..sections.baselines import ModelFile
 from ..sections.baselines.figures import Frozen
+from ..sections.shared import present
 from .state import BASELINE, MODEL, State
 
 
@@ -29,8 +30,8 @@ def store_model(folder: Path, state: State, earlier: State | None, fitted: Froze
         files[name], archived = old, archived | dict.fromkeys(scored, name)
     state.report["stored_model"] = None
     if fitted and state.baseline:
-        threshold = state.report["baselines"]["threshold"]
-        same = is_frozen_baseline(state, fitted.test_probabilities) and (
+        threshold = present(state.report["baselines"])["threshold"]
+        same = state.is_frozen_baseline(fitted.test_probabilities) and (
             threshold is None or abs(threshold - state.baseline["threshold"]) <= TOLERANCE
         )
         files[MODEL] = old if old and kept else _as_stored(fitted, state.report).encode()
@@ -44,20 +45,13 @@ def store_model(folder: Path, state: State, earlier: State | None, fitted: Froze
     return files
 
 
-def is_frozen_baseline(state: State, probabilities: Any) -> bool:
-    """Whether probabilities for the test part, in its order, are those of the frozen baseline."""
-    if state.baseline is None:
-        return False
-    return bool(np.allclose(probabilities, state.baseline["probabilities"], rtol=0, atol=TOLERANCE))
-
-
-def _intact(folder: Path, description: dict[str, Any]) -> bytes | None:
+def _intact(folder: Path, description: ModelFile) -> bytes | None:
     content = (folder / MODEL).read_bytes() if (folder / MODEL).is_file() else b""
     return content if hashlib.sha256(content).hexdigest() == description["sha256"] else None
 
 
-def _as_stored(fitted: Frozen, report: dict[str, Any]) -> StoredModel:
-    section, read = report["baselines"], report["reading"]["columns"] if report["reading"] else {}
+def _as_stored(fitted: Frozen, report: Report) -> StoredModel:
+    section, read = present(report["baselines"]), report["reading"]["columns"] if report["reading"] else {}
     columns = {role: read[role][0] for role in ("text", "document") if role in read}
     if columns.get("document") == columns.get("text"):
         columns.pop("document", None)

@@ -4,16 +4,15 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from ...data.arrays import Ints
 from ...data.classes import in_votes_order
 from ...data.storage import digest
 from ...data.wording import listed
 from .._content import Content
 from .._study import Study
-from .state import State
+from ..sections.shared import present
+from .state import State, vote_counts
 
 _Columns = dict[str, list[Any]]
 
@@ -64,7 +63,7 @@ def with_removed(content: Content, assignment: pd.DataFrame, earlier: State) -> 
     if removed.empty:
         return content, assignment
     if frozen := content.frozen:
-        longest = content.report["baselines"]["longest_text"]
+        longest = present(content.report["baselines"])["longest_text"]
         p = in_votes_order(frozen.model.predict_proba([text[:longest] for text in earlier.test["text"]]))
         frozen = replace(frozen, test_probabilities=p[:, 1] if earlier.binary else p)
     # The rule reads metadata that went with those documents, so the controls stay as they were.
@@ -77,10 +76,3 @@ def with_removed(content: Content, assignment: pd.DataFrame, earlier: State) -> 
     reissued = stored["group"].isin(assignment["group"][assignment["part"] != "test"])
     stored["group"] += reissued * (assignment["group"].max() + 1)
     return replace(content, frozen=frozen, controls=controls), pd.concat([assignment, stored]).sort_index()
-
-
-def vote_counts(test: _Columns) -> Ints:
-    """Each test document's votes for each class."""
-    if "counts" in test:
-        return np.array(test["counts"], dtype=np.int64)
-    return np.column_stack([np.subtract(test["count"], test["positive"]), test["positive"]])

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import chain, count
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 from xml.sax.saxutils import quoteattr
 
 import numpy as np
@@ -18,6 +18,7 @@ from ...data.tables import table_bytes
 from ...data.terminal import printable
 from ...labels.targets import leading_classes
 from .._study import Study
+from ..sections.review import Review
 from ..sections.review.ranking import review_queue
 from .state import State
 
@@ -65,10 +66,10 @@ def next_queue(study: Study, in_test: pd.Series, state: State, account: Account 
 
 def place_queue(
     queue: Queue, folder: Path, earlier: State | None, account: Account | None
-) -> tuple[dict[str, bytes], dict[str, Any], Callable[[], None]]:
+) -> tuple[dict[str, bytes], Review, Callable[[], None]]:
     """The files, under names that hold nobody's work; report.json's `review`; and a check of those names."""
-    last = (earlier and earlier.report["review"]) or {}
-    written = last.get("sha256", {})
+    last = earlier.report["review"] if earlier else None
+    written, read_before = (last["sha256"], last.get("read", {})) if last else ({}, {})
     stems = chain(["review"], (f"review-{number}" for number in count(2)))
     sets = chain([list(written)] if written else [], ([stem + end for end in _ENDINGS] for stem in stems))
     names = next(names for names in sets if _are_free(folder, names, written))
@@ -85,14 +86,14 @@ def place_queue(
         if path.is_file() and path.name != names[0]
     }
     named = {Path(name).name for name in account.queues} if account else set()
-    read = {name: one for name, one in kept.items() if name in named or last.get("read", {}).get(name) == one}
+    read = {name: one for name, one in kept.items() if name in named or read_before.get(name) == one}
     section = queue.section | {
         "file": names[0],
         "sha256": {name: _fingerprint(content) for name, content in files.items()},
         "read": read,
         "unread": sorted(kept.keys() - read.keys()),
     }
-    return files, section, check
+    return files, cast(Review, section), check
 
 
 def _table(study: Study, reasons: pd.DataFrame, names: Sequence[str]) -> pd.DataFrame:

@@ -13,13 +13,15 @@ from ...data.wording import counted, quoted
 from ...leakage.published import published_parts
 from ...leakage.splits import PARTS, Split, TooFewGroupsError, named_column, split_votes
 from .._study import Study
+from ..sections.split.figures import related_columns
 from ..sections.split.findings import name_in_file
-from ..sections.split.related import column_called_group, related_columns
-from ..sections.support import MIN_TO_SPLIT
+from ..sections.support import MIN_FOR_A_RATE, MIN_TO_SPLIT
 from .ledger import Ledger, fingerprints
 from .request import FolderSplit, Request, Without, describe, with_column
 from .state import State
 from .stored_split import StoredSplit
+
+_CALLED_GROUP = "group_in_file"  # The reader's name for a column `group` that --group did not name.
 
 
 def without_published(
@@ -84,7 +86,7 @@ def _new_split(study: Study, request: Request) -> FolderSplit:
     split, origin = _split(study, request), dict[str, Any](number=1)
     if split and not request.accept_leak:
         related = related_columns(study, split.assignment["part"])
-        tying = [*column_called_group(study), *(one["column"] for one in related)]
+        tying = [*_column_called_group(study), *(one["column"] for one in related)]
         for column in tying if "group" not in study.documents else []:
             grouped = with_column(study, "group", study.documents[column])
             if (other := _split(grouped, request)) and not related_columns(grouped, other.assignment["part"]):
@@ -123,3 +125,12 @@ def _split(study: Study, request: Request) -> Split | None:
         )
     except TooFewGroupsError:
         return None
+
+
+def _column_called_group(study: Study) -> list[str]:
+    """That column, if there is one and its values are many small groups, and not a few kinds of text."""
+    if _CALLED_GROUP not in study.traits:
+        return []
+    sizes = study.documents[_CALLED_GROUP][study.traits[_CALLED_GROUP] != "(blank)"].value_counts()
+    small = np.sum(sizes > 1) >= MIN_FOR_A_RATE and sizes.max() <= len(study.documents) / 5
+    return [_CALLED_GROUP] if small else []

@@ -9,10 +9,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from filelock import FileLock, Timeout
 
+from ...data.arrays import Ints
 from ...data.storage import require_version
-from ...evaluation.record import FinalResult, read_results
+from ...evaluation.record import TOLERANCE, FinalResult, read_results
+from ..sections import Report
 from .atomic import STAGING, recover
 
 STATE = "sealed/state.json.gz"  # Compressed, so that a search of the folder does not show a test label.
@@ -51,7 +54,7 @@ class State:
         pseudonyms: What the page calls each annotator who is named by an e-mail address.
     """
 
-    report: dict[str, Any]
+    report: Report
     origin: dict[str, Any] | None
     assignment: dict[str, list[Any]]
     test: dict[str, list[Any]]
@@ -67,6 +70,12 @@ class State:
     def binary(self) -> bool:
         """Whether the classes are 0 and 1."""
         return len(self.report["classes"]) == 2
+
+    def is_frozen_baseline(self, probabilities: Any) -> bool:
+        """Whether probabilities for the test part, in its order, are those of the frozen baseline."""
+        if self.baseline is None:
+            return False
+        return bool(np.allclose(probabilities, self.baseline["probabilities"], rtol=0, atol=TOLERANCE))
 
     def encode(self) -> bytes:
         """The content of the state's file."""
@@ -92,7 +101,7 @@ def read_state(folder: Path) -> State | None:
             raise ValueError
         state = State(origin=stored.pop(_ORIGIN), **stored) if version in range(1, _VERSION + 1) else None
         if state:
-            _add_later_keys(state.report)
+            _add_later_keys(stored["report"])
     except (AttributeError, EOFError, KeyError, TypeError, ValueError, gzip.BadGzipFile, zlib.error):
         raise ValueError(
             f"{path} is damaged. Nothing was changed. Restore it from a backup, or report into a new folder."
@@ -152,3 +161,10 @@ def locked(folder: Path) -> Iterator[None]:
     with held:
         recover(folder)
         yield
+
+
+def vote_counts(test: dict[str, list[Any]]) -> Ints:
+    """Each test document's votes for each class."""
+    if "counts" in test:
+        return np.array(test["counts"], dtype=np.int64)
+    return np.column_stack([np.subtract(test["count"], test["positive"]), test["positive"]])

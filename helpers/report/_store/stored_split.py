@@ -13,6 +13,7 @@ from ...leakage.extension import extend_split
 from ...leakage.splits import PARTS, Split
 from ...leakage.text import normalise_text
 from .._study import Study
+from ..sections.shared import present
 from .ledger import Ledger, Revision, content, fingerprints
 from .request import FolderSplit, Origin, Request, Without, columns, describe, ids_of, with_column
 from .state import State
@@ -23,7 +24,7 @@ class StoredSplit:
     """A folder's split beside the votes of this run."""
 
     def __init__(self, without: Without, earlier: State, origin: Origin, folder: Path, opened: bool) -> None:
-        self.origin, self.opened, self.left_out = origin, opened, earlier.report["split"]["left_out"]
+        self.origin, self.opened, self.left_out = origin, opened, present(earlier.report["split"])["left_out"]
         self.files = (earlier.report["reading"] or {}).get("files", {})
         self.assignment = pd.DataFrame(earlier.assignment).set_index("document")
         self.sealed = pd.DataFrame(earlier.test).set_index("document")[: None if opened else 0]

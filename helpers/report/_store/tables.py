@@ -5,21 +5,23 @@ import json
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
 from ...data.spreadsheets import spreadsheet_cell
 from ...data.tables import table_bytes
-from ...leakage.splits import PARTS
-from .._study import Study
 from .state import STATE
 
-TABLES = ("split.csv", *(f"parts/{part}.jsonl" for part in PARTS))
+if TYPE_CHECKING:
+    from .._study import Study
+
+_PART_FILES = {part: f"parts/{part}.jsonl" for part in ("train", "validation", "test")}
+TABLES = ("split.csv", *_PART_FILES.values())
 LEFT_OUT = "left_out.csv"
 
 
-def split_tables(study: Study, assignment: pd.DataFrame, test: dict[str, list[Any]]) -> dict[str, str]:
+def split_tables(study: "Study", assignment: pd.DataFrame, test: dict[str, list[Any]]) -> dict[str, str]:
     """The split for a spreadsheet, and each part for a program. The test part has no labels."""
     sheet = assignment[["part", "group"]].rename(index=spreadsheet_cell)
     contents = [sheet.to_csv(quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n")]
@@ -33,7 +35,7 @@ def split_tables(study: Study, assignment: pd.DataFrame, test: dict[str, list[An
             soft=study.soft.set_axis(names, axis="columns").to_dict("records"),
             hard=[study.classes[code] for code in study.documents["hard"].cat.codes],
         )
-    parts = [table[assignment["part"][table.index] == part].reset_index() for part in PARTS[:2]]
+    parts = [table[assignment["part"][table.index] == part].reset_index() for part in ("train", "validation")]
     parts.append(pd.DataFrame(test).filter(["document", "text"]))
     contents += [rows.to_json(orient="records", lines=True) for rows in parts]
     return dict(zip(TABLES, contents, strict=True))
@@ -50,7 +52,7 @@ def left_out_table(folder: Path, left_out: list[dict[str, str]]) -> dict[str, by
 
 def written_texts(folder: Path) -> dict[str, str]:
     """Each document's text at the last run, as far as the parts still hold them."""
-    paths = [folder / name for name in TABLES[1:] if (folder / name).exists()]
+    paths = [folder / name for name in _PART_FILES.values() if (folder / name).exists()]
     return {one: str(row["text"]) for path in paths for one, row in _rows(path) if "text" in row}
 
 
@@ -61,7 +63,7 @@ def stale_table(folder: Path, assignment: dict[str, list[Any]]) -> str | None:
             if old_draft(folder, name).exists():
                 return name
     parts = dict(zip(assignment["document"], assignment["part"], strict=True))
-    for part, name in zip(PARTS, TABLES[1:], strict=True):
+    for part, name in _PART_FILES.items():
         if (folder / name).exists() and any(parts.get(one) != part for one, _ in _rows(folder / name)):
             return name
     return None

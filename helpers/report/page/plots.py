@@ -14,6 +14,7 @@ from matplotlib.ticker import MaxNLocator
 from ...evaluation.thresholds import OperatingPoint
 from ..evaluation_plots import plot_precision_recall, plot_reliability
 from ..sections import Report
+from ..sections.shared import present
 from ..style import BLUE, BOOK_STYLE, ORANGE
 
 
@@ -50,7 +51,9 @@ def _shares(ax: Axes, report: Report) -> None:
 
 
 def _calibration(ax: Axes, report: Report) -> None:
-    for (name, model), colour in zip(report["baselines"]["models"].items(), (BLUE, ORANGE), strict=False):
+    for (name, model), colour in zip(
+        present(report["baselines"])["models"].items(), (BLUE, ORANGE), strict=False
+    ):
         plot_reliability(pd.DataFrame(model["calibration"]), label=f"{name} targets", color=colour, ax=ax)
     if len(report["classes"]) > 2:
         ax.set(xlabel="Probability of the predicted class", ylabel="Its share of the votes")
@@ -58,10 +61,10 @@ def _calibration(ax: Axes, report: Report) -> None:
 
 
 def _precision_recall(ax: Axes, report: Report) -> None:
-    baselines = report["baselines"]
+    baselines = present(report["baselines"])
     scores = {k: v["estimate"] for k, v in baselines["models"][baselines["frozen"]]["scores"].items()}
     point = OperatingPoint(
-        baselines["threshold"], scores["precision"], scores["recall"], scores["f1"], np.nan
+        baselines["threshold"] or 0, scores["precision"], scores["recall"], scores["f1"], np.nan
     )
     plot_precision_recall(pd.DataFrame(baselines["precision_recall"]), points={"threshold": point}, ax=ax)
     ax.legend(loc="lower left", fontsize="small")

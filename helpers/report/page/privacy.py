@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Callable
-from typing import Any
+from typing import Any, cast
 
 import pandas as pd
 
 from ...data.storage import digest
 from ...data.tables import table_bytes
-from ..sections import Report
+from ..sections import PublishedReport, Report
 from ..sections.support import FEW_DOCUMENTS
 
 KEY_FILE = "annotator-key.csv"
@@ -18,7 +18,7 @@ _ADDRESS = re.compile(r"(?<![\w.+-])[\w.+-]++@[\w-]+(?:(?:\.[\w-]+)*\.[^\W\d_]{2
 
 def with_pseudonyms(pseudonyms: dict[str, str], report: Report) -> dict[str, str]:
     """The earlier pseudonyms, and the next free number for each new name that holds an e-mail address."""
-    rows = [*report["annotator_table"], *(report["changes"] or {}).get("annotator_table", [])]
+    rows = [*report["annotator_table"], *(report["changes"]["annotator_table"] if report["changes"] else [])]
     names, pseudonyms, number = (
         {*(row["annotator"] for row in rows), *report["reviewers"]},
         dict(pseudonyms),
@@ -39,25 +39,29 @@ def key_file(pseudonyms: dict[str, str]) -> dict[str, bytes]:
     return {KEY_FILE: table_bytes(table, KEY_FILE)} if pseudonyms else {}
 
 
-def anonymised(report: Report, pseudonyms: dict[str, str]) -> Report:
+def anonymised(report: PublishedReport, pseudonyms: dict[str, str]) -> PublishedReport:
     """The report with pseudonyms, no e-mail address, and no metadata value that few documents share."""
-    report = report | {"pseudonyms": len(pseudonyms)}
-    if "patterns" in (agreement := report["agreement"]):
+    report = report.copy()
+    if "absent" not in (agreement := report["agreement"]):
         names = sorted(row["annotator"] for row in report["annotator_table"]) if agreement["patterns"] else []
         report["agreement"] = agreement | {"patterns_of": names}
     report["shortcuts"] = [
         one | {"values": [row for row in one["values"] if row["documents"] >= FEW_DOCUMENTS]}
         for one in report["shortcuts"]
     ]
-    if slices := report["baselines"].get("slices"):
-        shown = [row for row in slices if row["by"] == "the votes" or row["documents"] >= FEW_DOCUMENTS]
-        report["baselines"] = report["baselines"] | {"slices": shown}
-    if uneven := report["split"].get("uneven"):
-        sizes = {name: part["documents"] for name, part in report["split"]["parts"].items()}
+    if "absent" not in (baselines := report["baselines"]):
+        slices = [
+            row
+            for row in baselines["slices"]
+            if row["by"] == "the votes" or row["documents"] >= FEW_DOCUMENTS
+        ]
+        report["baselines"] = baselines | {"slices": slices}
+    if "absent" not in (split := report["split"]) and (uneven := split.get("uneven")):
+        sizes = {name: part["documents"] for name, part in split["parts"].items()}
         shown = [
             one for one in uneven if round(sum(one["shares"][p] * sizes[p] for p in sizes)) >= FEW_DOCUMENTS
         ]
-        report["split"] = report["split"] | {"uneven": shown}
+        report["split"] = split | {"uneven": shown}
         if shown[:1] != uneven[:1]:  # The finding quotes the first.
             report["findings"] = [one for one in report["findings"] if one["kind"] != "uneven_parts"]
 
@@ -71,7 +75,7 @@ def anonymised(report: Report, pseudonyms: dict[str, str]) -> Report:
                 text = re.sub(rf"(?<![\w.+-]){re.escape(name)}(?![\w-])", pseudonyms[name], text)
         return _ADDRESS.sub("(an e-mail address)", text)
 
-    return dict(_each_string(report, rename))
+    return cast(PublishedReport, _each_string(report, rename))
 
 
 def _each_string(value: Any, change: Callable[[str], str]) -> Any:

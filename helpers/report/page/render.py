@@ -6,7 +6,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from ...data.wording import counted, listed
-from ..sections import Report, support
+from ..sections import PublishedReport, support
 from ..sections.agreement.findings import LEVELS_IN_WORDS, agreement_level
 from ..sections.annotators.findings import outlying
 from ..sections.baselines.verdicts import verdicts
@@ -30,7 +30,7 @@ _CHAPTERS = {
 }
 
 
-def render_page(report: Report) -> str:
+def render_page(report: PublishedReport) -> str:
     """The whole page. It has no script, and loads nothing from elsewhere."""
     pages = Environment(
         loader=PackageLoader(__name__.removesuffix(".page.render"), ""),

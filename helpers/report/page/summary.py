@@ -1,22 +1,22 @@
 """The three sentences that open the page, for a colleague who reads nothing else."""
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Sequence
 
 from ...data.wording import counted, listed
-from ..sections import Report
+from ..sections import PublishedReport
 from ..sections.agreement.findings import agreement_level
+from ..sections.baselines import Comparison
 from ..sections.baselines.verdicts import CONTROLS, claim, standings
 from ..sections.support import withheld_scores
 from .wording import SCORES, final_scores, headline, number, on_new_texts, with_interval
 
 
-def summary(report: Report) -> list[str]:
+def summary(report: PublishedReport) -> list[str]:
     """What was labelled, how far to trust the labels, and the final score."""
     return [_labelled(report), _trust(report), _score(report)]
 
 
-def _labelled(report: Report) -> str:
+def _labelled(report: PublishedReport) -> str:
     reading, classes = report["reading"], report["classes"]
     who = "Unnamed annotators" if report["annotators"] is None else counted(report["annotators"], "annotator")
     if report["ordered"]:
@@ -36,7 +36,7 @@ def _labelled(report: Report) -> str:
     return f"{who} labelled {documents}{topic} {how}, in {counted(report['votes'], 'vote')}."
 
 
-def _either(values: list[object]) -> str:
+def _either(values: Sequence[object]) -> str:
     names = [f"“{value}”" for value in values]
     return f"one of {listed(names, quote=False, limit=5)}" if len(names) > 6 else _joined(names, "or")
 
@@ -45,7 +45,7 @@ def _joined(words: list[str], link: str) -> str:
     return f"{', '.join(words[:-1])} {link} {words[-1]}" if words[1:] else words[0]
 
 
-def _trust(report: Report) -> str:
+def _trust(report: PublishedReport) -> str:
     section = report["agreement"]
     serious = sum(finding["severity"] == "high" for finding in report["findings"])
     urgent = f"; see the {counted(serious, 'finding')} of high priority below".replace(" 1 ", " ") * bool(
@@ -62,7 +62,7 @@ def _trust(report: Report) -> str:
     return f"Their agreement{where} is {level.word} ({figure}), so {level.meaning}{urgent}."
 
 
-def _score(report: Report) -> str:
+def _score(report: PublishedReport) -> str:
     if "absent" in report["split"]:
         return "There is no final score: the documents are too few or too alike to set a test part aside."
     if not report["final"]:
@@ -87,7 +87,7 @@ def _score(report: Report) -> str:
     return words + (", and the test set has since been reused." if report["final"][1:] else ".")
 
 
-def _against_controls(comparison: Mapping[str, Any]) -> str:
+def _against_controls(comparison: Comparison) -> str:
     """The weakest control that the model does not beat, or else all that it does."""
     judged = {name: set(found.values()) for name in CONTROLS if (found := standings(comparison, name))}
     for name, outcomes in judged.items():

@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 from markupsafe import Markup
 
 from ...evaluation.sealed import WITH_REPEATS
+from ..sections.baselines import Comparison
+from ..sections.final import Opening
 from ..sections.support import has_interval
 
 
@@ -85,12 +87,12 @@ def headline(scores: Mapping[str, Any]) -> str:
     return next(key for key in ("f1", "mean_absolute_error", "accuracy") if key in scores)
 
 
-def on_new_texts(comparison: Mapping[str, Any]) -> Mapping[str, Any]:
+def on_new_texts(comparison: Comparison) -> Comparison:
     """The part of a comparison that counts: a repeated text tests a model's memory and not its reading."""
     return comparison.get("new_texts") or comparison
 
 
-def final_scores(opening: Mapping[str, Any]) -> tuple[Mapping[str, Any], Mapping[str, Any] | None]:
+def final_scores(opening: Opening) -> tuple[Mapping[str, Any], Mapping[str, Any] | None]:
     """An opening's scores on new texts, and, if there are any repeated texts to add, with those."""
     scores, comparison = opening["scores"], opening["comparison"]
     if twins := {name: scores[name + WITH_REPEATS] for name in scores if name + WITH_REPEATS in scores}:

@@ -1,5 +1,63 @@
-"""The report's sections. Each has its content's types, its `figures`, its `findings` and its template."""
+"""The report's sections. Each has the types of its content, its `figures`, its `findings` and its template.
 
-from typing import Any
+The types are those of report.json as this release writes it. A table's rows are plain dictionaries.
+"""
 
-Report = dict[str, Any]
+from typing import Any, TypedDict
+
+from .agreement import Agreement
+from .annotators import Annotator
+from .audit import ClassRow, Coverage, Duplicates, Shortcut
+from .baselines import Baselines, ModelFile
+from .changes import Changes
+from .final import Opening
+from .groups import Groups, NoGroups
+from .judges import Judge
+from .review import Review
+from .shared import Absent, ClassName, StoredFinding
+from .split import SplitSection
+
+
+class Report(TypedDict):
+    """What a run found, as its folder's state holds it. `reading` has the fields of an `Account`."""
+
+    format: str
+    format_version: int
+    title: str
+    documents: int
+    annotators: int | None
+    votes: int
+    answers: int
+    reviewers: list[str]
+    ties: str
+    classes: list[ClassName]
+    ordered: bool
+    positive_rate: float | None
+    krippendorff_alpha: float | None
+    alpha_level: str
+    majority_positive: int | None
+    findings: list[StoredFinding]
+    reading: dict[str, Any] | None
+    coverage: Coverage
+    class_table: list[ClassRow]
+    vote_shares: list[dict[str, float]]
+    duplicates: Duplicates | Absent
+    shortcuts: list[Shortcut]
+    agreement: Agreement | Absent
+    annotator_table: list[Annotator]
+    annotator_groups: Groups | NoGroups | None
+    judges: list[Judge]
+    former_judges: list[str]
+    disputed: list[dict[str, Any]]
+    split: SplitSection | Absent
+    baselines: Baselines | Absent
+    changes: Changes | None
+    stored_model: ModelFile | None
+    review: Review | None
+
+
+class PublishedReport(Report):
+    """report.json: the report with each opening of the test set, and the number of `pseudonyms` in it."""
+
+    final: list[Opening]
+    pseudonyms: int

@@ -1,11 +1,11 @@
 """What a finding is, and how serious."""
 
-from dataclasses import dataclass
-from typing import Any, Literal, get_args
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass
+from typing import cast, get_args
 
 from . import Report
-
-Severity = Literal["high", "medium", "low"]
+from .shared import Severity, StoredFinding
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,7 @@ def outside_test(report: Report) -> str:
     return " outside the test part" * ("parts" in report["split"])
 
 
-def ranked(findings: list[dict[str, Any]]) -> list[dict[str, Any]]:
+def ranked(new: Iterable[Finding], earlier: Iterable[StoredFinding] = ()) -> list[StoredFinding]:
     """The most serious first, and equals in the order given."""
+    findings = [*(cast(StoredFinding, asdict(one)) for one in new), *earlier]
     return sorted(findings, key=lambda finding: get_args(Severity).index(finding["severity"]))

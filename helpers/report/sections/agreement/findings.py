@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 from ....data.wording import counted, listed
 from ...page.wording import with_interval
 from .. import Report
-from ..findings import Finding, Severity, graded, outside_test
+from ..findings import Finding, graded, outside_test
+from ..shared import Severity
 
 LOWEST_USABLE = 0.667
 
@@ -76,7 +77,7 @@ def agreement(report: Report) -> Iterator[Finding]:
 
 
 def mixed_up(report: Report) -> Iterator[Finding]:
-    worst = report["agreement"].get("merge")
+    worst = None if "absent" in report["agreement"] else report["agreement"]["merge"]
     if worst and (gain := worst["alpha_if_merged"] - worst["alpha"]) >= _WORTH_MERGING:
         yield Finding(
             "confused_classes",

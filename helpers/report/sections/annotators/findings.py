@@ -1,12 +1,10 @@
 """The annotators whose votes stand out, and how to say why."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from .. import Report
 from ..findings import Finding
-
-_Row = dict[str, Any]
+from . import Annotator
 
 UNLIKE_THE_REST = "unlike the rest"
 AGREES_LESS = "agrees less"
@@ -28,10 +26,10 @@ HABITS = {
 UNINFORMATIVE = ("flipped", "random", "always the same")
 
 
-def outlying(annotators: list[_Row]) -> list[_Row]:
+def outlying(annotators: list[Annotator]) -> list[Annotator]:
     """The annotators with an unusual verdict, the most unusual first."""
 
-    def rank(row: _Row) -> tuple[int, float]:
+    def rank(row: Annotator) -> tuple[int, float]:
         if row["verdict"] == UNLIKE_THE_REST:
             return 3, -abs(gap(row))
         if row["verdict"] == AGREES_LESS:
@@ -44,13 +42,13 @@ def outlying(annotators: list[_Row]) -> list[_Row]:
     return sorted((row for row in annotators if row["verdict"] in HABITS), key=rank)
 
 
-def gap(row: _Row) -> float:
+def gap(row: Annotator) -> float:
     """How far an outlier's rate or mean lies from the others'."""
     unshared = row.get("unshared")
     return float(unshared["own"] - unshared["others"] if unshared else row["lean"])
 
 
-def why_outlying(row: _Row, ordered: bool) -> str:
+def why_outlying(row: Annotator, ordered: bool) -> str:
     """The figure behind an annotator's verdict, in a sentence."""
     if row["verdict"] == UNLIKE_THE_REST:
         name, votes, own, others = (row["unshared"][key] for key in ("class", "votes", "own", "others"))
@@ -61,8 +59,8 @@ def why_outlying(row: _Row, ordered: bool) -> str:
             f"{'positive' if name is None else f'for “{name}”'}, against {others:.0%}"
         )
         return f"{figures} for everyone else. They share too few documents to say why."
-    verdict, lean, shared = row["verdict"], row["lean"], f"On {row['overlap']:,} shared documents"
-    side = "above" if lean > 0 else "below"
+    verdict, bias, shared = row["verdict"], row["lean"], f"On {row['overlap']:,} shared documents"
+    side = "above" if bias > 0 else "below"
     match verdict:
         case "flipped" | "random":
             return (
@@ -82,14 +80,14 @@ def why_outlying(row: _Row, ordered: bool) -> str:
         case "always the same":
             return f"{shared}, their rating never changes, though the others' ratings do."
         case "leans low" | "leans high":
-            return f"{shared}, their mean rating is {abs(lean):.2f} {side} the others'."
+            return f"{shared}, their mean rating is {abs(bias):.2f} {side} the others'."
         case "avoids the ends" | "favours the ends":
             return (
                 f"{shared}, {row['own_ends']:.0%} of their ratings are the lowest or the highest, against "
                 f"{row['others_ends']:.0%} of the others'."
             )
     votes = f"votes for “{row['favourite']}”" if verdict == "favours one class" else "positive votes"
-    return f"{shared}, their share of {votes} is {abs(lean) * 100:.0f} points {side} the others'."
+    return f"{shared}, their share of {votes} is {abs(bias) * 100:.0f} points {side} the others'."
 
 
 def annotators(report: Report) -> Iterator[Finding]:
@@ -118,8 +116,10 @@ def annotators(report: Report) -> Iterator[Finding]:
 
 
 def _span(report: Report) -> float:
-    """The greatest lean that there could be: 1 for a share, and on a scale the distance between its ends."""
+    """The greatest bias that there could be: 1 for a share, and on a scale the distance between its ends."""
     first, *_, last = classes = report["classes"]
     if not report["ordered"]:
         return 1
-    return len(classes) - 1 if any(isinstance(one, str) for one in classes) else float(abs(last - first))
+    return (
+        len(classes) - 1 if any(isinstance(one, str) for one in classes) else abs(float(last) - float(first))
+    )

@@ -32,11 +32,9 @@ def classes(report: Report) -> Iterator[Finding]:
 def _class_sizes(report: Report) -> tuple[list[int], int, int]:
     """The documents with each label outside the test part, their total, and how few of them is too few."""
     sizes = [row["documents"] for row in report["class_table"]]
-    if parts := report["split"].get("parts"):
-        sizes = [
-            sum(pair)
-            for pair in zip(parts["train"]["by_class"], parts["validation"]["by_class"], strict=True)
-        ]
+    if "absent" not in report["split"]:
+        parts = [report["split"]["parts"][name]["by_class"] or [] for name in ("train", "validation")]
+        sizes = [sum(pair) for pair in zip(*parts, strict=True)]
     return sizes, round(sum(sizes)), round(FEW_OF_A_CLASS * sum(sizes) / report["documents"])
 
 
@@ -84,12 +82,12 @@ def coverage(report: Report) -> Iterator[Finding]:
             "Collect more votes, first for the validation and test parts.",
             1,
         )
-    elif (coverage["occasional_votes"] or 0) >= report["votes"] / 5:
+    elif (occasional := coverage["occasional_votes"] or 0) >= report["votes"] / 5:
         yield Finding(
             "thin_coverage",
             "low",
             "Many votes come from annotators who cast few",
-            f"{coverage['occasional_votes'] / report['votes']:.0%} of the votes are by annotators with fewer "
+            f"{occasional / report['votes']:.0%} of the votes are by annotators with fewer "
             f"than {FEW_VOTES} each, too few to judge them by.",
             "Give every annotator a common batch of documents.",
             10,

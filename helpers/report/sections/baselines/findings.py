@@ -14,17 +14,18 @@ def small_validation(report: Report) -> Iterator[Finding]:
     if "absent" in report["split"]:
         return
     part, binary = report["split"]["parts"]["validation"], len(report["classes"]) == 2
+    sizes = part["by_class"] or []
     names = ["negative", "positive"] if binary else [f"“{name}”" for name in report["classes"]]
     # A class that is rare in all the documents has a finding of its own.
     few = [
         f"{size:,} {'is' if size == 1 else 'are'} {name}"
-        for name, size, row in zip(names, part["by_class"], report["class_table"], strict=True)
+        for name, size, row in zip(names, sizes, report["class_table"], strict=True)
         if size < FEW_HELD_OUT and row["documents"] >= FEW_OF_A_CLASS
     ]
     if few:
         yield Finding(
             "thin_validation",
-            "medium" if sorted(part["by_class"])[-2] < FEW_HELD_OUT else "low",
+            "medium" if sorted(sizes)[-2] < FEW_HELD_OUT else "low",
             "Validation has too few examples to choose by",
             f"Of its {counted(part['documents'], 'document')}, {listed(few, quote=False, limit=6)}. With "
             f"under {FEW_HELD_OUT} of a class, one document moves that class's scores by five points or "

@@ -5,8 +5,8 @@ from typing import Any, Literal, NamedTuple
 
 from ...page.wording import SCORES, headline, number, on_new_texts, with_interval
 from ..support import withheld_scores
+from . import Comparison
 
-_Comparison = Mapping[str, Any]
 Standing = Literal["better", "worse", "unclear"]
 
 CONTROLS = {"constant": "the constant", "rule": "the rule that reads no text", "annotator": "one annotator"}
@@ -27,7 +27,7 @@ def standing(score: str, difference: Mapping[str, Any]) -> Standing:
     return "better" if (difference["high"] < 0) == SCORES[score].lower_is_better else "worse"
 
 
-def standings(comparison: _Comparison, control: str) -> dict[str, Standing]:
+def standings(comparison: Comparison, control: str) -> dict[str, Standing]:
     """How the model stands against a control, in each deciding score that the documents can carry."""
     if not (theirs := comparison[control]):
         return {}
@@ -42,7 +42,7 @@ def standings(comparison: _Comparison, control: str) -> dict[str, Standing]:
     }
 
 
-def claim(comparison: _Comparison, control: str) -> str | None:
+def claim(comparison: Comparison, control: str) -> str | None:
     """Such as "beats the constant", or None if there is nothing to go by."""
     found = standings(comparison, control)
     if len(set(found.values())) < 2:
@@ -55,7 +55,7 @@ def claim(comparison: _Comparison, control: str) -> str | None:
     )
 
 
-def verdicts(comparison: _Comparison) -> list[Verdict]:
+def verdicts(comparison: Comparison) -> list[Verdict]:
     """A verdict for each control that there is enough to compare with, and one on repeated texts."""
     new = on_new_texts(comparison)
     found = [
@@ -76,7 +76,7 @@ def verdicts(comparison: _Comparison) -> list[Verdict]:
     return found
 
 
-def evidence(comparison: _Comparison, control: str) -> str:
+def evidence(comparison: Comparison, control: str) -> str:
     """The model's deciding scores, the control's, and the paired difference."""
     theirs = comparison[control]
     ours = theirs.get("model", comparison["scores"])
@@ -97,7 +97,7 @@ def evidence(comparison: _Comparison, control: str) -> str:
     )
 
 
-def with_and_without(comparison: _Comparison) -> str | None:
+def with_and_without(comparison: Comparison) -> str | None:
     """Such as "F1 is 0.6 on the new texts, and 0.7 with the repeated ones". None if there are too few."""
     score, figures = headline(comparison["scores"]), []
     for part, which in (

@@ -9,13 +9,14 @@ from ..._study import Study
 from .. import Report
 from ..annotators.findings import HABITS
 from ..support import MIN_SHARED, can_judge_agreement
+from . import Changes
 
 
-def changes_section(earlier: State, report: Report, study: Study) -> dict[str, Any] | None:
+def changes_section(earlier: State, report: Report, study: Study) -> Changes | None:
     """report.json's `changes`. A run on the same votes keeps the comparison that the last one made."""
     old = earlier.report
     if _votes_cast(old) == _votes_cast(report):
-        return old["changes"] and dict(old["changes"])
+        return old["changes"]
     was, now = ({row["annotator"]: row for row in one["annotator_table"]} for one in (old, report))
     people = [
         {
@@ -27,12 +28,17 @@ def changes_section(earlier: State, report: Report, study: Study) -> dict[str, A
     ]
     kinds = [{finding["kind"] for finding in one["findings"]} for one in (old, report)]
     new = study.documents.index.difference(earlier.assignment["document"]) if earlier.origin else []
+    alpha, raw = _agreement_of_new(study, new)
     return {
-        **{key: [old[key], report[key]] for key in ("documents", "votes", "annotators", "positive_rate")},
+        "documents": [old["documents"], report["documents"]],
+        "votes": [old["votes"], report["votes"]],
+        "annotators": [old["annotators"], report["annotators"]],
+        "positive_rate": [old["positive_rate"], report["positive_rate"]],
         "krippendorff_alpha": [old["krippendorff_alpha"], report["krippendorff_alpha"]],
-        "same_classes": all(old[key] == report[key] for key in ("classes", "ordered")),
+        "same_classes": (old["classes"], old["ordered"]) == (report["classes"], report["ordered"]),
         "new_documents": len(new),
-        **_agreement_of_new(study, new),
+        "alpha_of_new": alpha,
+        "raw_agreement_of_new": raw,
         "parts": {name: [_size(one, name) for one in (old, report)] for name in PARTS},
         "annotator_table": [row for row in people if any(row[k][0] != row[k][1] for k in ("votes", "habit"))],
         "new_findings": [one["title"] for one in report["findings"] if one["kind"] not in kinds[0]],
@@ -54,12 +60,10 @@ def _size(report: Report, part: str) -> int:
     return int(report["split"]["parts"][part]["documents"]) if "parts" in report["split"] else 0
 
 
-def _agreement_of_new(study: Study, documents: Any) -> dict[str, float | None]:
-    """Agreement on some of the documents alone. In the figure for all, the old ones hide a bad batch."""
+def _agreement_of_new(study: Study, documents: Any) -> tuple[float | None, float | None]:
+    """α and raw agreement on some documents alone. In the figure for all, the old ones hide a bad batch."""
     compared = study.documents.index.isin(documents) & (study.documents["count"] > 1).to_numpy()
     votes, size = study.votes[compared[study.encoded.document_codes]], int(compared.sum())
     judged = can_judge_agreement(size, study.encoded.counts[compared].sum(axis=0).tolist())
-    return {
-        "alpha_of_new": float(krippendorff_alpha(votes)) if judged else None,
-        "raw_agreement_of_new": raw_agreement(votes) if size >= MIN_SHARED else None,
-    }
+    alpha = float(krippendorff_alpha(votes)) if judged else None
+    return alpha, raw_agreement(votes) if size >= MIN_SHARED else None

@@ -10,7 +10,6 @@ import pandas as pd
 from ....data.wording import listed
 from ....evaluation.predictions import read_predictions
 from ....evaluation.thresholds import best_f1_threshold
-from ..._store.model_file import is_frozen_baseline
 from ..._store.state import BASELINE, State
 
 
@@ -31,12 +30,12 @@ class Candidate:
         if isinstance(predictions, str | Path):
             path = Path(predictions).expanduser()
             rows = read_predictions(path, ids, classes, validation=held, encoding=encoding)
-            if not is_frozen_baseline(state, rows.loc[ids]):  # Else `predict` wrote them.
+            if not state.is_frozen_baseline(rows.loc[ids]):  # Else `predict` wrote them.
                 return cls._divided(f"the predictions in {path.name}", rows, held)
         elif predictions is not None:
             return cls._divided("your own predictions", predictions, held)
         if state.baseline is None:
-            reason = state.report["baselines"]["absent"]
+            reason = state.report["baselines"].get("absent")
             raise ValueError(
                 f"This report has no baseline. {reason} To score your own model, pass --predictions."
             )

@@ -13,8 +13,7 @@ from ....data.wording import listed
 from ....evaluation.record import TOLERANCE, AlreadyOpenedError, FinalResult
 from ....evaluation.sealed import SealedTestSet
 from ..._plain import plain
-from ..._store.opened import vote_counts
-from ..._store.state import RECORD, State
+from ..._store.state import RECORD, State, vote_counts
 from ..baselines.comparison import compare
 from .candidate import Candidate
 

@@ -1,40 +1,41 @@
 """The final evaluation as report.json holds it, with its verdicts and findings."""
 
 from collections.abc import Iterator
-from dataclasses import asdict
 
 from ....evaluation.record import FinalResult
 from ..._store.state import State
 from ...page.wording import final_scores, on_new_texts, with_interval
-from .. import Report
+from .. import PublishedReport
 from ..baselines.verdicts import claim, evidence, standings, verdicts
 from ..findings import Finding, ranked
+from . import Opening
 
 
-def with_final(state: State, results: list[FinalResult]) -> Report:
+def with_final(state: State, results: list[FinalResult]) -> PublishedReport:
     """The content of report.json, with every opening of the test set and the findings about the first."""
-    final = []
+    final: list[Opening] = []
     for result in results:
-        comparison = state.comparisons.get(str(result.opening))
+        recorded, comparison = result.to_dict(), state.comparisons.get(str(result.opening))
         final.append(
             {
                 "model": state.models.get(str(result.opening), "a model"),
-                **{key: value for key, value in result.to_dict().items() if key != "replayed"},
+                "scores": recorded["scores"],
+                "settings": recorded["settings"],
+                "opening": result.opening,
+                "opened_at": recorded["opened_at"],
+                "reuses": recorded["reuses"],
                 "comparison": comparison,
                 "verdicts": [" ".join(one) for one in verdicts(comparison)] if comparison else [],
             }
         )
-    report = state.report | {"final": final}
-    return report | {"findings": ranked([*map(asdict, final_findings(report)), *report["findings"]])}
+    findings = ranked(_findings(final[0]) if final else [], state.report["findings"])
+    return {**state.report, "findings": findings, "final": final, "pseudonyms": len(state.pseudonyms)}
 
 
-def final_findings(report: Report) -> Iterator[Finding]:
+def _findings(first: Opening) -> Iterator[Finding]:
     """What is wrong with the first opening's scores. A later opening has its verdicts beside it."""
-    if not report["final"]:
-        return
-    first = report["final"][0]
     auroc = final_scores(first)[0].get("auroc")
-    comparison = first["comparison"] and on_new_texts(first["comparison"])
+    comparison = on_new_texts(first["comparison"] or {})
     if auroc and auroc["high"] is not None and auroc["high"] < 0.5:
         yield Finding(
             "reversed_predictions",

@@ -10,9 +10,10 @@ _NOTABLE_GAP = 0.05  # Of a share, or of the length of a scale.
 
 def differ(report: Report) -> Iterator[Finding]:
     """A difference between groups that shuffling the annotators rarely gives."""
-    if not (section := report["annotator_groups"]) or not section.get("differ"):
+    if not (section := report["annotator_groups"]) or "absent" in section or not section["differ"]:
         return
-    widest, p_value = section["widest"], section[f"p_{section['differ']}"]
+    widest = section["widest"]
+    p_value = section["p_rates"] if section["differ"] == "rates" else section["p_documents"]
     row, rate = section["groups"][widest["group"]], widest["rate"]
     own, others = row["rates"][rate], row["others"][rate]
     if section["differ"] == "documents":

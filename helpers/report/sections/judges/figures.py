@@ -1,18 +1,16 @@
 """The report's section on a model as annotator. It is given no vote and no verdict on the test part."""
 
-import warnings
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ....data.arrays import Floats, Ints
+from ....data.arrays import Ints
 from ....data.votes import EncodedVotes
-from ....evaluation.prediction_powered import PoweredMean, design_effect, ppi_mean
+from ....evaluation.judges import corrected_rate, judge_agreement, votes_on
 from ....evaluation.slices import slice_scores
-from ....labels.agreement import krippendorff_alpha, raw_agreement
-from ....labels.annotator_groups import class_values, cross_agreement
+from ....labels.annotator_groups import class_values
 from ....labels.judges import FEWEST_DOCUMENTS, alt_test
 from ....leakage.splits import Split
 from ..._study import Study
@@ -22,7 +20,6 @@ from ..support import MIN_FOR_A_RATE, MIN_SHARED
 _EXPERTS, _CROWD = 0.2, 0.1  # The allowances that the test's authors suggest.
 _MAX_LISTED = 5
 _LONGEST_TEXT, _LONGEST_VERDICT = 600, 50
-_UNLIKE = 3  # Standard errors between the judge's rates on people's documents and on the rest.
 
 
 def judge_section(study: Study, split: Split | None, verdicts: pd.DataFrame, by_time: bool) -> dict[str, Any]:
@@ -46,12 +43,12 @@ def judge_section(study: Study, split: Split | None, verdicts: pd.DataFrame, by_
             f"and a person, to compare them or to correct a rate. There are {read}."
         }
 
-    people = _votes_on(study.encoded, both.index)
+    people = votes_on(study.encoded, both.index)
     both, theirs = both.loc[people.documents], theirs.loc[people.documents]
     said, labels = theirs["code"].to_numpy(), people.classes.get_indexer(both["hard"])
     related = pd.factorize(groups.loc[both.index])[0]
     return section | {
-        "agreement": _agreement(people, said, labels),
+        "agreement": judge_agreement(people, said, labels),
         "alt_test": _alt_test(study, people, said),
         "errors": _errors(study, people, both, said, labels, related),
         "corrected": _corrected(study, labels, said, alone["code"].to_numpy(), related, by_time),
@@ -62,36 +59,6 @@ def _tally(answers: pd.DataFrame, documents: int) -> dict[str, int]:
     read = int((answers["code"] >= 0).sum())
     missing = documents - len(answers)
     return {"documents": documents, "read": read, "unreadable": len(answers) - read, "missing": missing}
-
-
-def _votes_on(votes: EncodedVotes, documents: pd.Index) -> EncodedVotes:
-    return votes.select(votes.documents.isin(documents)[votes.document_codes])
-
-
-def _agreement(people: EncodedVotes, said: Ints, labels: Ints) -> dict[str, Any]:
-    """The judge with a person, beside a person with a person on the same documents if enough have two."""
-    read, positions = said >= 0, people.positions if people.ordered else None
-    used, among = people.planned(), None
-    if (paired := used.counts.sum(axis=1) > 1).sum() >= MIN_SHARED:
-        used = _votes_on(used, used.documents[paired])
-        alpha = krippendorff_alpha(used, "interval" if people.ordered else "nominal")
-        among = {"raw": raw_agreement(used), "beyond_chance": alpha}
-    own, one_hot = said[people.documents.get_indexer(used.documents)], np.eye(len(people.classes), dtype=int)
-    # An unreadable verdict counts as the worst class. As a class of its own it would raise κ.
-    cost = 1 - one_hot if positions is None else (positions[:, None] - positions) ** 2
-    own = np.where(own < 0, (used.counts @ cost).argmax(axis=1), own)
-    raw, kappa = cross_agreement(one_hot[own], used.counts, positions)
-    gaps = None if positions is None else (positions[said] - positions[labels])[read]
-    return {
-        "documents": len(used.documents),
-        "judge": {"raw": raw, "beyond_chance": kappa},
-        "people": among,
-        "accuracy": np.mean(said == labels),
-        "accuracy_if_readable": np.mean((said == labels)[read]),
-        "accuracy_of_constant": np.bincount(labels).max() / len(labels),
-        "lean": None if gaps is None else gaps.mean(),
-        "mean_absolute_error": None if gaps is None else np.abs(gaps).mean(),
-    }
 
 
 def _alt_test(study: Study, people: EncodedVotes, said: Ints) -> dict[str, Any]:
@@ -182,27 +149,11 @@ def _corrected(
     if not (alone >= 0).any():
         return None
     values, names = class_values(study.encoded)
-    rows, cautions, unlike = [], [], False
-    for name, value in zip(names if len(names) == 1 else study.classes, values.T, strict=True):
-        # An unreadable verdict is the judge's usual one on both sides: dropping it would bend the sample.
-        readable = np.concatenate([said[said >= 0], alone[alone >= 0]])
-        filled = np.append(value, value[readable].mean())
-        y, f, rest = value[labels], filled[said], filled[alone]
-        with warnings.catch_warnings(record=True, action="always") as caught:
-            both = ppi_mean(y, f, rest, groups=related)
-        cautions += [str(one.message) for one in caught or []]
-        rows.append(
-            {
-                "of": name,
-                "judge_alone": value[readable].mean(),
-                "judge_on_sample": value[said[said >= 0]].mean(),
-                "judge_on_rest": value[alone[alone >= 0]].mean(),
-                "people_alone": _on_the_scale(ppi_mean(y, f, [], groups=related), value),
-                **_on_the_scale(both, value),
-            }
-        )
-        variance = np.concatenate([f, rest]).var() * (1 / len(f) + 1 / len(rest)) * design_effect(f, related)
-        unlike |= bool(abs(f.mean() - rest.mean()) > _UNLIKE * np.sqrt(variance) + 1e-12)
+    rates = [corrected_rate(value, labels, said, alone, related) for value in values.T]
+    names = names if len(names) == 1 else study.classes
+    rows = [{"of": name, **rate.figures} for name, rate in zip(names, rates, strict=True)]
+    unlike = any(rate.sample_is_unlike for rate in rates)
+    cautions = [one for rate in rates for one in rate.cautions]
     return {
         "labelled": len(labels),
         "unlabelled": len(alone),
@@ -213,8 +164,3 @@ def _corrected(
         "by_time": by_time,
         "cautions": list(dict.fromkeys(cautions))[:_MAX_LISTED],
     }
-
-
-def _on_the_scale(interval: PoweredMean, possible: Floats) -> dict[str, float]:
-    figures = np.clip([interval.estimate, interval.low, interval.high], possible.min(), possible.max())
-    return dict(zip(("estimate", "low", "high"), figures.tolist(), strict=True))

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from ....data.wording import counted, listed
 from .. import Report
 from ..findings import Finding, graded
+from . import Judge
 
 _NOTABLE_GAP = 0.1  # Between agreement among people and the judge's with them.
 _NOTABLE_SHARE = 0.02
@@ -19,7 +20,7 @@ def judges(report: Report) -> Iterator[Finding]:
             yield from _sample_not_random(judge)
 
 
-def _worse_than_people(judge: Report) -> Iterator[Finding]:
+def _worse_than_people(judge: Judge) -> Iterator[Finding]:
     test, own, people = judge["alt_test"], judge["agreement"]["judge"], judge["agreement"]["people"]
     evidence, gap = [], 0.0
     if people and None not in (kappa := own["beyond_chance"], alpha := people["beyond_chance"]):
@@ -52,7 +53,7 @@ def _worse_than_people(judge: Report) -> Iterator[Finding]:
         )
 
 
-def _unanswered(judge: Report) -> Iterator[Finding]:
+def _unanswered(judge: Judge) -> Iterator[Finding]:
     documents, unreadable, missing = (
         judge["with_people"][name] + judge["judge_only"][name]
         for name in ("documents", "unreadable", "missing")
@@ -71,7 +72,7 @@ def _unanswered(judge: Report) -> Iterator[Finding]:
         )
 
 
-def _sample_not_random(judge: Report) -> Iterator[Finding]:
+def _sample_not_random(judge: Judge) -> Iterator[Finding]:
     if judge["corrected"] and judge["corrected"]["sample_is_unlike"]:
         yield Finding(
             "judge_sample",

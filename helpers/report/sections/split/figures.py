@@ -2,19 +2,16 @@
 
 from typing import Any
 
-import numpy as np
 import pandas as pd
-from scipy import stats
 
+from ....evaluation.split_checks import tying_columns, uneven_parts
 from ....leakage.groups import longest_stock_phrase
 from ....leakage.leaks import find_leaks
 from ....leakage.splits import PARTS, Split, group_times
 from ..._store.request import FolderSplit
 from ..._study import Study
 from .findings import name_in_file
-from .related import related_columns
 
-_NOTABLE_GAP = 0.1
 _MAX_UNEVEN = 5
 
 
@@ -43,6 +40,7 @@ def split_section(study: Study, split: Split, repeated: pd.Series, by_time: bool
             "by_class": sizes,
             "repeated": repeated[inside].sum(),
         }
+    traits = study.traits.drop(columns="time", errors="ignore") if by_time else study.traits
     return {
         "parts": parts,
         "largest_group": split.assignment["group"].value_counts().max(),
@@ -50,10 +48,17 @@ def split_section(study: Study, split: Split, repeated: pd.Series, by_time: bool
         "stock_phrases": len(leaks.stock_phrases),
         "by_time": by_time,
         "related": related_columns(study, part),
-        "uneven": _uneven(
-            study.traits.drop(columns="time", errors="ignore") if by_time else study.traits, part
-        ),
+        "uneven": uneven_parts(traits, part)[:_MAX_UNEVEN],
     }
+
+
+def related_columns(study: Study, part: pd.Series) -> list[dict[str, Any]]:
+    """The metadata columns that tie held-out texts to training texts, clearest first."""
+    if "text" not in study.documents:
+        return []
+    columns = study.traits.columns.intersection(study.documents.columns)
+    metadata = study.documents[columns].mask(study.traits[columns] == "(blank)")
+    return tying_columns(study.documents["text"], metadata, part)
 
 
 def repeated_texts(study: Study, split: Split) -> pd.Series:
@@ -73,25 +78,6 @@ def judged_families(study: Study, split: Split) -> pd.Series:
     groups = assignment["group"].mask(assignment["stock_phrase"])  # A stock phrase is in many groups.
     groups = groups.fillna(groups.groupby(families).transform("first")).fillna(-1)
     return families.groupby([families, groups]).ngroup()
-
-
-def _uneven(traits: pd.DataFrame, part: pd.Series) -> list[dict[str, Any]]:
-    """For each column, the value whose share of a held-out part is furthest from its share of train."""
-    places, found = pd.Index(PARTS).get_indexer(part), []
-    sizes = np.bincount(places)
-    for column, values in traits.items():
-        codes, names = pd.factorize(values)
-        counts = np.bincount(codes * len(PARTS) + places, minlength=len(names) * len(PARTS))
-        shares = counts.reshape(-1, len(PARTS)) / sizes
-        gaps, overall = np.abs(shares[:, 1:] - shares[:, :1]), shares @ sizes / sizes.sum()
-        errors = np.sqrt(np.outer(overall * (1 - overall), 1 / sizes[0] + 1 / sizes[1:]))
-        # Small parts always differ a little. Only more than a random split would give is news.
-        gaps[gaps < errors * stats.norm.isf(0.005 / gaps.size / len(traits.columns))] = 0
-        if gaps.max() >= _NOTABLE_GAP:
-            worst = gaps.max(axis=1).round(9).argmax()
-            by_part = dict(zip(PARTS, shares[worst], strict=True))
-            found.append({"column": str(column), "value": names[worst], "gap": gaps.max(), "shares": by_part})
-    return sorted(found, key=lambda one: -one["gap"])[:_MAX_UNEVEN]
 
 
 def split_history(chosen: FolderSplit, assignment: pd.DataFrame, origin: dict[str, Any]) -> dict[str, Any]:

@@ -1,16 +1,16 @@
 """Findings about what makes a score too optimistic: leaks, repeated texts and uneven parts."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from ....data.terminal import shell_quote
 from ....data.wording import counted, listed, quoted
 from .. import Report
 from ..baselines.verdicts import with_and_without
 from ..findings import Finding, graded
+from . import SplitSection
 
 
-def leaks(split: Report) -> Iterator[Finding]:
+def leaks(split: SplitSection) -> Iterator[Finding]:
     if leaked := sum(split["leaks"].values()):
         yield Finding(
             "leak",
@@ -40,9 +40,10 @@ def large_group(report: Report) -> Iterator[Finding]:
 
 
 def related(report: Report) -> Iterator[Finding]:
-    if not (found := report["split"].get("related")):
+    split = report["split"]
+    if "absent" in split or not (found := split.get("related")):
         return
-    best, parts = found[0], report["split"]["parts"]
+    best, parts = found[0], split["parts"]
     name, share = name_in_file(best["column"]), best["test"] / parts["test"]["documents"]
     others = f" So do {listed((one['column'] for one in found[1:]), quote=False)}." if found[1:] else ""
     grouped = report["reading"] and report["reading"]["columns"].get("group")
@@ -61,10 +62,11 @@ def related(report: Report) -> Iterator[Finding]:
 
 
 def repeated(report: Report) -> Iterator[Finding]:
-    parts = report["split"].get("parts")
-    if not parts or not parts["test"]["repeated"] + parts["validation"]["repeated"]:
+    split, baselines = report["split"], report["baselines"]
+    if "absent" in split or not any(part["repeated"] for part in split["parts"].values()):
         return
-    test, comparison = parts["test"], report["baselines"].get("comparison")
+    parts, test = split["parts"], split["parts"]["test"]
+    comparison = None if "absent" in baselines else baselines["comparison"]
     scores = comparison and comparison["repeated_texts"] and with_and_without(comparison)
     share = max(parts[name]["repeated"] / parts[name]["documents"] for name in ("validation", "test"))
     yield Finding(
@@ -74,7 +76,7 @@ def repeated(report: Report) -> Iterator[Finding]:
         f"{test['repeated']:,} of {counted(test['documents'], 'test document')} and "
         f"{parts['validation']['repeated']:,} of {parts['validation']['documents']:,} in validation have the "
         "same text as a training document, or nearly."
-        + " The split lets short stock phrases recur across groups." * bool(report["split"]["stock_phrases"])
+        + " The split lets short stock phrases recur across groups." * bool(split["stock_phrases"])
         + (f" On validation, the baseline's {scores}." if scores else ""),
         "Quote the score without them, as this report does. It says how a model does on text that it has "
         "never met.",
@@ -83,7 +85,8 @@ def repeated(report: Report) -> Iterator[Finding]:
 
 
 def uneven(report: Report) -> Iterator[Finding]:
-    if not (found := report["split"].get("uneven")):
+    split = report["split"]
+    if "absent" in split or not (found := split.get("uneven")):
         return
     worst, shares = found[0], found[0]["shares"]
     others = f" They differ in {listed((one['column'] for one in found[1:]), quote=False)} too." * bool(
@@ -96,7 +99,7 @@ def uneven(report: Report) -> Iterator[Finding]:
         f"Documents where it is “{worst['value'][:80]}” are {shares['train']:.0%} of train, "
         f"{shares['validation']:.0%} of validation and {shares['test']:.0%} of test.{others}",
         "A score then speaks for its own part's mix, so read the slices by this column."
-        + " In a split by time, that change is what a model will meet." * report["split"]["by_time"],
+        + " In a split by time, that change is what a model will meet." * split["by_time"],
         2,
     )
 
@@ -106,7 +109,7 @@ def name_in_file(column: str) -> str:
     return column.removesuffix("_in_file")
 
 
-def refuse_known_leak(split: Report) -> None:
+def refuse_known_leak(split: SplitSection) -> None:
     """Raise ValueError if report.json's `split` leaks, or cuts across a column that ties texts together."""
     if leaked := sum(split["leaks"].values()):
         problem = f"an earlier part gives away {counted(leaked, 'held-out document')}"
@@ -125,7 +128,7 @@ def refuse_known_leak(split: Report) -> None:
     )
 
 
-def history(split: dict[str, Any], documents: int) -> Iterator[Finding]:
+def history(split: SplitSection, documents: int) -> Iterator[Finding]:
     """What replacing or extending the split has cost."""
     if (overlap := split["overlap"]) and (total := sum(overlap.values())):
         yield Finding(

@@ -5,11 +5,12 @@ from typing import Any
 
 import pandas as pd
 
-from ...data.reading.account import Account
-from ...data.reviews import add_answers, answers_in
-from ...data.votes import encode_votes
-from ...data.wording import counted, listed
-from .state import State
+from ..data.reading import is_queue
+from ..data.reading.account import Account
+from ..data.reviews import add_answers, answers_in
+from ..data.votes import encode_votes
+from ..data.wording import counted, listed
+from ._store.state import State, has_state, read_state
 
 Answers = list[dict[str, Any]]
 
@@ -67,3 +68,20 @@ def _require_same_task(
             "changed. Read the votes with the options that its report had, or pass --forget-answers to "
             "`report`."
         )
+
+
+def folders_among(paths: list[Path]) -> tuple[list[Path], list[Path]]:
+    """The reports' folders that are named, or hold a queue that is, and the paths that are no such folder."""
+    paths = [path.expanduser() for path in paths]
+    files = [path for path in paths if not has_state(path)]
+    if not files:
+        raise ValueError(f"{paths[0]} is a report's folder. Name the file of its votes too.")
+    folders = [path for path in paths if has_state(path)]
+    inside = [path for path in files if has_state(path.parent)]
+    folders += [path.parent for path in inside if path.match("review*") or is_queue(path)]
+    return list(dict.fromkeys(folder.resolve() for folder in folders)), files
+
+
+def with_answers_of(folder: Path, votes: pd.DataFrame, account: Account) -> pd.DataFrame:
+    """The votes with the answers that a folder keeps."""
+    return with_kept_answers(votes, account, read_state(folder), folder)[0]

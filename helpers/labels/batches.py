@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from ....data.arrays import Floats
-from ....data.votes import EncodedVotes
-from ....labels.agreement import alpha_interval, krippendorff_alpha
-from ..support import MIN_SHARED
+from ..data.arrays import Floats
+from ..data.votes import EncodedVotes
+from .agreement import alpha_interval, krippendorff_alpha
+from .alpha_bootstrap import MIN_COMPARED
 
 _MAX_RATIO = 0.5  # A batch is weak if its α is under this share of the others'.
 _LEVEL = 0.01  # A study has many batches, and each is tested on every run.
@@ -25,7 +25,7 @@ def weak_batches(votes: EncodedVotes, batches: pd.Series) -> list[dict[str, Any]
     sizes, found = numbers.value_counts().sort_index(), []
     of_vote = numbers.to_numpy()[votes.document_codes]
     for number, size in sizes.items():
-        if min(size, sizes.sum() - size) < MIN_SHARED:
+        if min(size, sizes.sum() - size) < MIN_COMPARED:
             continue
         batch = votes.select(of_vote == number)
         if not (alpha := krippendorff_alpha(batch)) < _MAX_RATIO:
