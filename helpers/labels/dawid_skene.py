@@ -96,8 +96,9 @@ def dawid_skene(
             raise ValueError(f"{name} is {value!r}. Use 0 or a positive number.")
     encoded = encode_votes(votes)
     encoded.require_annotators("Dawid–Skene")
-    # A vote that nobody gave gets none, unless that would leave only one of two.
-    one_hot, pseudo_counts = encoded.one_hot(), smoothing * (encoded.counts.any(axis=0) | encoded.binary)
+    one_hot = encoded.one_hot()
+    # Among several classes, one that nobody chose gets no pseudo-counts.
+    pseudo_counts = np.where(encoded.counts.any(axis=0) | encoded.binary, float(smoothing), 0.0)
 
     posterior = encoded.counts / encoded.counts.sum(axis=1, keepdims=True)
     iterations, converged = 0, False

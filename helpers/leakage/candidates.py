@@ -41,7 +41,8 @@ def _signatures(views: list[View]) -> Ints:
     texts, ngrams, counts = map(np.concatenate, zip(*map(_repeats, views, [0, *borders]), strict=True))
     signatures = np.empty((_HASHES, views[0].vectors.shape[0]), dtype=np.float32)
     for recorded in signatures:
-        values = rng.standard_exponential(len(rates), dtype=np.float32) / rates
+        values = rng.standard_exponential(len(rates), dtype=np.float32)
+        values /= rates
         recorded[:] = np.min(list(map(_InvertedIndex.least, indexes, np.split(values, borders))), axis=0)
         # A repeated n-gram competes with its full weight, but records the value that it drew, so that
         # runs of ten and of twelve exclamation marks agree.
