@@ -9,7 +9,7 @@ import helpers
 from helpers.data import downloads, public
 
 API = Path(__file__).parents[2] / "book/api"
-MARKS = {"fit_baseline": [pytest.mark.slow]} | {
+MARKS = {
     f"load_{name}": [pytest.mark.needs(name)]
     for name in ("cebab", "convabuse", "dices", "llmfao", "pandalm", "vader", "yorsarc")
 }
@@ -46,14 +46,15 @@ def test_an_example_gives_what_it_shows(name, tmp_path, monkeypatch):
 
 
 @pytest.mark.slow
-def test_each_name_links_to_its_example_and_is_in_its_pages_contents(page):
+def test_each_name_links_to_its_example_and_its_source_and_is_in_its_pages_contents(page):
     page.goto("book/api/index.html")
-    addresses = page.locator("article td a").evaluate_all("links => links.map(link => link.href)")
+    addresses = page.locator("article td a:has(code)").evaluate_all("links => links.map(link => link.href)")
     assert sorted(address.rpartition(".")[2] for address in addresses) == sorted(helpers.__all__)
     for address in sorted(addresses):
         page.goto(address)
         anchor = address.partition("#")[2]
         assert ">>>" in page.locator(f'dt[id="{anchor}"] + dd').inner_text()
+        assert page.locator(f'dt[id="{anchor}"] .viewcode-link').is_visible()
         assert page.locator(f'.page-toc a[href="#{anchor}"]').is_visible()
 
 
@@ -61,7 +62,7 @@ def test_each_name_links_to_its_example_and_is_in_its_pages_contents(page):
 def test_no_entry_of_a_contents_list_is_clipped(page):
     page.goto("book/api/evaluation.html")
     entries = page.locator("nav.page-toc a:visible")
-    assert "metrics" in entries.all_inner_texts()
+    assert "Metrics" in entries.all_inner_texts()
     edge = page.locator(".bd-sidebar-secondary").evaluate("list => list.getBoundingClientRect().right")
     ends = page.locator("nav.page-toc code").evaluate_all(
         "all => all.map(e => e.getBoundingClientRect().right)"
