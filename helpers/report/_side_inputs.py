@@ -1,8 +1,8 @@
-"""What `--by` and `--judge` take out of a vote table, so that only their own sections ever see it."""
+"""What `--by` and `--judge` add to the votes. It is kept apart, so that only their own sections see it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -14,8 +14,6 @@ from ._study import Study
 from .sections import Report
 from .sections.groups.figures import groups_section
 from .sections.judges.figures import judge_section
-
-Judges: TypeAlias = str | Sequence[str] | pd.DataFrame | None
 
 _NEEDED = (*VOTE_COLUMNS, *REVIEW_COLUMNS, "text", "group", "time")
 
@@ -68,15 +66,10 @@ class SideInputs:
 
 
 def separate_side_inputs(
-    votes: pd.DataFrame, by: str | None, judges: Judges
+    votes: pd.DataFrame, by: str | None, judges: pd.DataFrame | None
 ) -> tuple[pd.DataFrame, SideInputs]:
-    """The people's votes, and what was taken out of them."""
-    verdicts: dict[str, pd.DataFrame] = {}
-    groups = None
-    if judges is not None and len(judges):
-        if not isinstance(judges, pd.DataFrame):
-            votes, judges = _without_judges(votes, [judges] if isinstance(judges, str) else judges)
-        verdicts = _by_judge(votes, judges)
+    """The votes without the column `by` or any other fact about a person, and the side inputs."""
+    verdicts, groups = {} if judges is None else _by_judge(votes, judges), None
     if by is not None:
         votes, groups = _without_groups(votes, by)
     return votes, SideInputs(groups, verdicts)
@@ -86,26 +79,12 @@ def _spelling(name: object) -> str:
     return "".join(filter(str.isalnum, str(name).casefold())).removeprefix("annotator")
 
 
-def _without_judges(votes: pd.DataFrame, names: Sequence[str]) -> tuple[pd.DataFrame, pd.DataFrame]:
-    who = votes["annotator"].astype(str) if "annotator" in votes else pd.Series(None, votes.index, object)
-    columns = [name for name in names if name in votes and name not in _NEEDED]
-    if unknown := [name for name in names if name not in columns and not (who == name).any()]:
-        raise ValueError(
-            f"The judge {quoted(unknown[0])} is neither a column of labels ({listed(votes.columns)}) nor an "
-            f"annotator ({listed(who.dropna().unique()) or 'none is named'})."
-        )
-    said = [
-        (votes.assign(label=votes[name]) if name in columns else votes[who == name]).assign(judge=name)
-        for name in names
-    ]
-    verdicts = pd.concat([one[["document", "judge", "label"]].astype(object) for one in said])
-    people = ~who.isin(names) & (votes["label"].notna() | (not columns))
-    return votes[people].drop(columns=columns), verdicts
-
-
 def _by_judge(votes: pd.DataFrame, verdicts: pd.DataFrame) -> dict[str, pd.DataFrame]:
-    if missing := [name for name in ("document", "judge", "label") if name not in verdicts]:
-        raise ValueError(f"The table of verdicts has no column {listed(missing)}.")
+    if not (isinstance(verdicts, pd.DataFrame) and {"document", "judge", "label"} <= set(verdicts)):
+        raise ValueError(
+            "judges must be a table with the columns 'document', 'judge' and 'label'. For a judge among the "
+            "annotators or columns, `read_votes_and_verdicts(votes, judge=...)` returns one."
+        )
     classes, said = encode_votes(votes).classes.tolist(), verdicts["label"].astype(object)
     position = {one: code for code, one in enumerate(classes)}
     codes = np.array([position.get(one, -1) for one in said], dtype=np.int64)
@@ -119,14 +98,11 @@ def _by_judge(votes: pd.DataFrame, verdicts: pd.DataFrame) -> dict[str, pd.DataF
     )
     found = {}
     for judge, theirs in table.groupby(verdicts["judge"].astype(str).to_numpy(), sort=False):
-        read = theirs[theirs["code"] >= 0].drop_duplicates(["document", "code"])["document"]
-        if read.empty:
+        if not theirs["code"].ge(0).any():
             raise ValueError(f"No verdict of the judge {quoted(judge)} is among the classes {classes}.")
-        if read.duplicated().any():
-            again = read[read.duplicated()].iloc[0]
-            raise ValueError(f"The judge {quoted(judge)} has different verdicts on document {quoted(again)}.")
-        fullest = theirs.sort_values(["document", "code", "unreadable"], ascending=[True, False, True])
-        found[str(judge)] = fullest.drop_duplicates("document").set_index("document")
+        if (again := theirs["document"][theirs["document"].duplicated()]).size:
+            raise ValueError(f"The judge {quoted(judge)} has two rows for document {quoted(again.iloc[0])}.")
+        found[str(judge)] = theirs.set_index("document").sort_index()
     return found
 
 

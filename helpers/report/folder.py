@@ -16,7 +16,7 @@ import pandas as pd
 from ..data.reading.account import Account
 from ..data.storage import digest
 from ._content import add_history, report_content
-from ._side_inputs import Judges, separate_side_inputs
+from ._side_inputs import separate_side_inputs
 from ._store.model_file import store_model
 from ._store.opened import accept_later_votes, with_removed
 from ._store.queue_files import QueueChangedError, next_queue, place_queue
@@ -49,7 +49,7 @@ def write_report(
     title: str | None = None,
     progress: Callable[[str], None] = lambda step: None,
     by: str | None = None,
-    judges: Judges = None,
+    judges: pd.DataFrame | None = None,
     extend: bool = False,
     forget_answers: bool = False,
     part: str | Literal[False] | None = None,
@@ -71,7 +71,7 @@ def write_report(
         title: The page's heading. By default the names of the files in `account`.
         progress: Called with the name of each step as it starts.
         by: A column that sorts the annotators into groups, to be compared.
-        judges: Models, as names of annotators or columns, or the verdicts of `read_votes_and_verdicts`.
+        judges: Models' verdicts, with a row for each `judge` and `document`, and its `label`.
         extend: Add the new documents among `votes`, which hold the old ones too, to the folder's split.
         forget_answers: Count only the reviewers' answers among `votes`, and drop those that the folder keeps.
         part: A column with a published split, which is kept and checked for leaks. As in `split_votes`.

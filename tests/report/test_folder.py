@@ -11,6 +11,7 @@ import pandas as pd
 import pytest
 
 from helpers import document_table, load_model
+from helpers.evaluation.intervals import score_intervals
 from helpers.evaluation.metrics import cross_entropy
 from helpers.evaluation.record import AlreadyOpenedError
 from helpers.evaluation.sealed import SealedTestSet
@@ -173,7 +174,13 @@ def test_the_final_intervals_resample_whole_groups(tmp_path):
     write_report(votes.assign(label=votes["group"] % 2), tmp_path)
     result = open_test_set(tmp_path, dict.fromkeys(sealed_ids(tmp_path), 1.0))
     brier = result.scores["brier"]
-    assert brier.high - brier.low == pytest.approx(2 * 1.96 * 0.5 / 20**0.5, rel=0.2)
+    ids = np.array(sealed_ids(tmp_path), dtype=int)
+    cases = ids // 10 % 2, np.ones(len(ids))
+    grouped, apart = (
+        score_intervals(*cases, groups=groups)["brier"] for groups in (pd.factorize(ids // 10)[0], None)
+    )
+    assert (brier.low, brier.high) == pytest.approx((grouped.low, grouped.high))
+    assert brier.high - brier.low > 0.8 * 10**0.5 * (apart.high - apart.low)
 
 
 def test_awkward_ids_survive_and_are_never_formulas(tmp_path):

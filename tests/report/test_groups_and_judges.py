@@ -34,7 +34,7 @@ def simulated(task="two", people=3, shift=0.0, judge_noise=2.0, judge_lean=0.0, 
         {"document": documents, "annotator": [f"p{i}" for i in who], "label": labelled(felt, task)}
     )
     said = labelled(level + judge_lean + rng.normal(0, judge_noise, len(level)), task)
-    return votes, pd.DataFrame({"document": range(len(level)), "annotator": "gpt", "label": said}), level
+    return votes, pd.DataFrame({"document": range(len(level)), "judge": "gpt", "label": said}), level
 
 
 def run(command):
@@ -94,8 +94,12 @@ def test_too_few_people_are_not_compared(tmp_path):
     [
         ({"by": "age"}, "no such column among 'source'"),
         ({"by": "source"}, "more than one value of 'source'"),
-        ({"judges": "gtp"}, "neither a column"),
-        ({"judges": "source"}, "No verdict of the judge 'source'"),
+        ({"judges": "gpt"}, "judges must be a table"),
+        (
+            {"judges": pd.DataFrame({"document": [0], "judge": "gpt", "label": "a"})},
+            "No verdict of the judge",
+        ),
+        ({"judges": pd.DataFrame({"document": 0, "judge": "gpt", "label": [0, 1]})}, "two rows for document"),
     ],
 )
 def test_refusals(tmp_path, options, message):
@@ -108,7 +112,7 @@ def test_refusals(tmp_path, options, message):
 def test_a_judge_changes_nothing_but_its_own_section(tmp_path, task):
     votes, judge, _ = simulated(task, rest=50)
     alone = write_report(votes, tmp_path / "alone")
-    report = write_report(pd.concat([judge, votes]), tmp_path / "judged", judges=["gpt"])
+    report = write_report(votes, tmp_path / "judged", judges=judge)
     assert {key for key in report if report[key] != alone[key]} == {"judges", "findings"}
     assert kinds(report) - kinds(alone) == {"weak_judge"}
     before, after = everything(tmp_path / "alone"), everything(tmp_path / "judged")
@@ -125,7 +129,7 @@ def test_a_judge_changes_nothing_but_its_own_section(tmp_path, task):
 
 def test_a_good_judge_passes_and_stays_on_the_page(tmp_path):
     votes, judge, _ = simulated(judge_noise=0.1)
-    report = write_report(votes.assign(gpt=votes["document"].map(judge["label"])), tmp_path, judges="gpt")
+    report = write_report(votes, tmp_path, judges=judge)
     assert (report["judges"][0]["alt_test"]["passed"], report["judges"][0]["corrected"]) == (True, None)
     assert (report["shortcuts"], "weak_judge" in kinds(report)) == ([], False)
     test = pd.read_json(tmp_path / "parts/test.jsonl", lines=True, dtype=str)["document"]
@@ -136,7 +140,7 @@ def test_a_good_judge_passes_and_stays_on_the_page(tmp_path):
 def test_a_judge_that_misses_a_rare_class_does_not_pass(tmp_path):
     votes, judge, level = simulated(judge_lean=-4)
     rare = votes.assign(label=votes["label"] * (level[votes["document"]] > 1.5))
-    report = write_report(pd.concat([rare, judge]), tmp_path, judges="gpt")
+    report = write_report(rare, tmp_path, judges=judge)
     test = report["judges"][0]["alt_test"]
     assert (test["winning_rate"], test["passed"], test["verdict"]) == (1, False, "no")
     assert "weak_judge" in kinds(report)
@@ -147,7 +151,7 @@ def test_a_judge_that_misses_a_rare_class_does_not_pass(tmp_path):
 def test_a_judge_gains_nothing_by_being_unreadable_where_it_is_wrong(tmp_path, task):
     votes, judge, level = simulated(task, judge_noise=1.0, size=150)
     wrong = np.asarray(judge["label"] != labelled(level, task))
-    honest = judge.rename(columns={"annotator": "judge"}).astype({"label": object})
+    honest = judge.astype({"label": object})
     evasive = honest.assign(judge="evasive", label=honest["label"].mask(wrong, "no comment"))
     first, second = write_report(votes, tmp_path, judges=pd.concat([honest, evasive]))["judges"]
     assert second["alt_test"]["advantage"] < first["alt_test"]["advantage"]
@@ -157,33 +161,32 @@ def test_a_judge_gains_nothing_by_being_unreadable_where_it_is_wrong(tmp_path, t
 
 def test_a_review_moves_neither_agreement_nor_the_alt_test(tmp_path):
     votes, judge, _ = simulated(size=80)
-    table = pd.concat([votes, judge]).assign(from_review=False)
-    (before,) = write_report(table, tmp_path, judges="gpt")["judges"]
-    answers = judge.assign(annotator="reviewer", from_review=True)
-    (after,) = write_report(pd.concat([table, answers]), tmp_path, judges="gpt")["judges"]
+    table = votes.assign(from_review=False)
+    (before,) = write_report(table, tmp_path, judges=judge)["judges"]
+    answers = judge.drop(columns="judge").assign(annotator="reviewer", from_review=True)
+    (after,) = write_report(pd.concat([table, answers]), tmp_path, judges=judge)["judges"]
     assert after["alt_test"] == before["alt_test"]
     assert all(after["agreement"][key] == before["agreement"][key] for key in ("judge", "people"))
 
 
 def test_the_section_does_not_depend_on_the_test_part(tmp_path):
     votes, judge, _ = simulated(rest=200)
-    table = pd.concat([votes, judge], ignore_index=True)
-    before = write_report(table, tmp_path, judges="gpt")
-    sealed = table["document"].isin(pd.read_json(tmp_path / "parts/test.jsonl", lines=True)["document"])
-    after = write_report(table.assign(label=table["label"].mask(sealed, 1)), tmp_path, judges="gpt")
+    before = write_report(votes, tmp_path, judges=judge)
+    sealed = pd.read_json(tmp_path / "parts/test.jsonl", lines=True)["document"]
+    for table in (votes, judge):
+        table.loc[table["document"].isin(sealed), "label"] = 1
+    after = write_report(votes, tmp_path, judges=judge)
     assert after["positive_rate"] > before["positive_rate"]
     assert after["judges"] == before["judges"]
 
 
 def test_the_corrected_rate_mends_a_lenient_judge_and_notices_a_chosen_sample(tmp_path):
     votes, judge, level = simulated(judge_noise=0.3, judge_lean=0.4, size=500, rest=4000)
-    report = write_report(pd.concat([votes, judge]), tmp_path / "random", judges="gpt")
+    report = write_report(votes, tmp_path / "random", judges=judge)
     (rate,) = report["judges"][0]["corrected"]["rates"]
     assert rate["low"] < np.mean(level > 0.8) < rate["high"] < rate["judge_alone"]
     assert rate["high"] - rate["low"] < rate["people_alone"]["high"] - rate["people_alone"]["low"]
-    chosen = write_report(
-        pd.concat([votes[level[votes["document"]] > 0], judge]), tmp_path / "chosen", judges="gpt"
-    )
+    chosen = write_report(votes[level[votes["document"]] > 0], tmp_path / "chosen", judges=judge)
     assert ("judge_sample" in kinds(report), "judge_sample" in kinds(chosen)) == (False, True)
     assert chosen["judges"][0]["corrected"]["rates"][0]["estimate"] is None
     pages = [(tmp_path / name / "report.html").read_text(encoding="utf-8") for name in ("random", "chosen")]
@@ -192,10 +195,13 @@ def test_the_corrected_rate_mends_a_lenient_judge_and_notices_a_chosen_sample(tm
 
 def test_copies_in_a_group_do_not_narrow_the_interval(tmp_path):
     votes, judge, _ = simulated(size=100, rest=400)
-    table, widths = pd.concat([votes, judge]).assign(group=lambda rows: rows["document"]), []
+    table, widths = votes.assign(group=votes["document"]), []
     for copies in (1, 4):
-        rows = pd.concat([table.assign(document=table["document"] + 1000 * copy) for copy in range(copies)])
-        (rate,) = write_report(rows, tmp_path / str(copies), judges="gpt")["judges"][0]["corrected"]["rates"]
+        rows, said = (
+            pd.concat([one.assign(document=one["document"] + 1000 * copy) for copy in range(copies)])
+            for one in (table, judge)
+        )
+        (rate,) = write_report(rows, tmp_path / str(copies), judges=said)["judges"][0]["corrected"]["rates"]
         widths.append(rate["high"] - rate["low"])
     assert widths[1] == pytest.approx(widths[0], rel=0.2)
 
@@ -231,7 +237,7 @@ def test_what_cannot_be_said_of_a_judge_is_explained(tmp_path, case):
         people=1 if case == "one vote" else 3, size=12 if case == "few" else 80, rest=30
     )
     votes = votes.drop(columns=["annotator"] * (case == "anonymous"))
-    (section,) = write_report(votes, tmp_path, judges=judge.rename(columns={"annotator": "judge"}))["judges"]
+    (section,) = write_report(votes, tmp_path, judges=judge)["judges"]
     assert "absent" in (section if case == "few" else section["alt_test"])
     assert case == "few" or (section["agreement"]["people"] is None) == (case == "one vote")
 
@@ -239,14 +245,14 @@ def test_what_cannot_be_said_of_a_judge_is_explained(tmp_path, case):
 def test_a_later_run_cannot_forget_the_judge(tmp_path):
     votes, judge, _ = simulated(size=40)
     as_annotator, as_column = (
-        pd.concat([votes, judge]),
+        pd.concat([votes, judge.rename(columns={"judge": "annotator"})]),
         votes.assign(GPT=votes["document"].map(judge["label"])),
     )
-    write_report(as_annotator, tmp_path, judges="gpt")
+    write_report(votes, tmp_path, judges=judge)
     # The folder remembers the judge through runs that lack its labels.
     for _ in range(3):
         for table in (as_annotator, as_column):
             with pytest.raises(ValueError, match="Pass --judge again"):
                 write_report(table, tmp_path)
         assert write_report(votes, tmp_path)["former_judges"] == ["gpt"]
-    assert write_report(as_column, tmp_path, judges="GPT")["former_judges"] == []
+    assert write_report(votes, tmp_path, judges=judge.assign(judge="GPT"))["former_judges"] == []

@@ -36,7 +36,7 @@ class Groups(TypedDict):
     p_rates: float
     p_documents: float
     differ: Literal["rates", "documents"] | None
-    pooled: int
+    pooled: str | None
     left_out: int
 
 
