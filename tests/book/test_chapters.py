@@ -117,3 +117,12 @@ def test_a_seal_is_kept_where_it_outlasts_the_kernel(chapter):
     code = "\n".join(cell.source for cell in cells(chapter, "code"))
     if re.search(r"Sealed\w+\(|open_test_set\(", code):
         assert "seal_folder(" in code
+
+
+@pytest.mark.parametrize(
+    "path", [path for path in CHAPTERS if path.name[0].isdigit()], ids=lambda path: path.stem
+)
+def test_points_to_the_source_of_something_that_a_reader_has_imported(path):
+    shown = [cell.source for cell in read_notebook(path).cells if not has_tag(cell, "claims")]
+    (name,) = re.findall(r"\]\(\.\./book/api/.*`%pfile (\w+)", "\n".join(shown))
+    assert re.search(rf"import (?:[\w, ]*|\([^)]*)\b{name}\b", "\n".join(shown))
