@@ -1,15 +1,18 @@
 """The record of which exercises a learner has passed: a small JSON file beside their notebooks."""
 
-import json
 from pathlib import Path
 
-from filelock import FileLock
-
-from ..data.storage import require_version, write_atomically
+from ..data.storage import JsonFormat, write_atomically
 from .places import find_workspace, in_solutions, kernel_folder
 
-_FORMAT_VERSION = 1
 _FILE_NAME = ".progress.json"
+
+
+def _damaged(path: Path, why: str = "") -> ValueError:
+    return ValueError(f"{path} is damaged. Move it away, and rerun your checks to rebuild it.")
+
+
+_FORMAT = JsonFormat(None, 1, _damaged, version_key="format_version")
 
 
 def progress_folder() -> Path | None:
@@ -30,19 +33,18 @@ def passed_exercises(notebooks: Path) -> set[str]:
     path = notebooks / _FILE_NAME
     if not path.exists():
         return set()
-    try:
-        record = json.loads(path.read_bytes())
-        version, passed = record["format_version"], set(record.get("passed", ()))
-    except (ValueError, KeyError, TypeError):
-        raise ValueError(f"{path} is damaged. Move it away, and rerun your checks to rebuild it.") from None
-    require_version(path, version, _FORMAT_VERSION)
-    return passed
+    passed = _FORMAT.read(path).get("passed", [])
+    if not isinstance(passed, list) or not all(isinstance(name, str) for name in passed):
+        raise _damaged(path)
+    return set(passed)
 
 
 def record_pass(notebooks: Path, name: str) -> None:
     """Add an exercise to a notebooks folder's record."""
+    from filelock import FileLock  # Listing the passes does without it.
+
     path = notebooks / _FILE_NAME
     notebooks.mkdir(exist_ok=True)
     with FileLock(f"{path}.lock"):
-        record = {"format_version": _FORMAT_VERSION, "passed": sorted(passed_exercises(notebooks) | {name})}
-        write_atomically(path, json.dumps(record, indent=1).encode())
+        content = _FORMAT.encode({"passed": sorted(passed_exercises(notebooks) | {name})})
+        write_atomically(path, content.rstrip(), locked=True)

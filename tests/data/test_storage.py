@@ -3,7 +3,7 @@ import os
 
 import pytest
 
-from helpers.data.storage import digest, require_version, write_atomically
+from helpers.data.storage import atomic_file, digest, require_version, write_atomically
 
 
 def test_a_failed_write_leaves_the_old_file_and_names_it(tmp_path, monkeypatch):
@@ -17,6 +17,23 @@ def test_a_failed_write_leaves_the_old_file_and_names_it(tmp_path, monkeypatch):
     with pytest.raises(OSError, match=r"No space left.*record\.json"):
         write_atomically(path, b"new")
     assert {file.name: file.read_bytes() for file in tmp_path.iterdir()} == {"record.json": b"old"}
+
+
+def test_a_write_in_the_middle_of_another_leaves_one_whole_file(tmp_path):
+    path = tmp_path / "grades.csv"
+    with atomic_file(path) as first:
+        first.write(b"the first ")
+        write_atomically(path, b"the second writer's, which is longer")
+        first.write(b"writer's")
+    assert {file.name: file.read_bytes() for file in tmp_path.iterdir()} == {path.name: b"the first writer's"}
+
+
+def test_only_a_writer_with_the_lock_clears_away_a_draft(tmp_path):
+    (draft := tmp_path / "record.json.tmp").write_bytes(b"someone else's")
+    write_atomically(tmp_path / "record.json", b"new")
+    assert draft.read_bytes() == b"someone else's"
+    write_atomically(tmp_path / "record.json", b"newer", locked=True)
+    assert not draft.exists()
 
 
 def test_a_link_stays_a_link(tmp_path):

@@ -1,17 +1,14 @@
 """A sitting of the quiz: which question comes next, and the record that carries misses forward."""
 
-import json
 import random
 from collections.abc import Iterable
 from pathlib import Path
 
 from filelock import FileLock
 
-from ...data.storage import require_version, write_atomically
+from ...data.storage import JsonFormat, write_atomically
 from .questions import BankQuestion
 
-_FORMAT = "split-decisions quiz record"
-_VERSION = 1
 _QUESTIONS_BEFORE_RETRY = 3
 
 
@@ -47,23 +44,24 @@ class Sitting:
             self.waiting.insert(_QUESTIONS_BEFORE_RETRY, question)
 
 
-def _read(path: Path) -> tuple[list[str], list[str]]:
-    """Return the ids missed and the ids known, each with the longest unasked first."""
-    damaged = ValueError(
+def _damaged(path: Path, why: str = "") -> ValueError:
+    return ValueError(
         f"{path} is damaged or is not a quiz record. It has not been changed. Move it away to start afresh."
     )
+
+
+_FORMAT = JsonFormat("split-decisions quiz record", 1, _damaged, version_key="format_version")
+
+
+def _read(path: Path) -> tuple[list[str], list[str]]:
+    """Return the ids missed and the ids known, each with the longest unasked first."""
     try:
-        stored = json.loads(path.read_bytes())
+        stored = _FORMAT.read(path)
     except FileNotFoundError:
         return [], []
-    except ValueError:
-        raise damaged from None
-    if not isinstance(stored, dict) or stored.get("format") != _FORMAT:
-        raise damaged
-    require_version(path, stored.get("format_version"), _VERSION)
     for ids in (stored.get("missed"), stored.get("known")):
         if not isinstance(ids, list) or not all(isinstance(name, str) for name in ids):
-            raise damaged
+            raise _damaged(path)
     return stored["missed"], stored["known"]
 
 
@@ -73,5 +71,4 @@ def _save(path: Path, question: str, answered: bool) -> None:
     with FileLock(f"{path}.lock"):
         missed, known = ([name for name in ids if name != question] for ids in _read(path))
         (known if answered else missed).append(question)
-        stored = {"format": _FORMAT, "format_version": _VERSION, "missed": missed, "known": known}
-        write_atomically(path, (json.dumps(stored, indent=1) + "\n").encode())
+        write_atomically(path, _FORMAT.encode({"missed": missed, "known": known}), locked=True)

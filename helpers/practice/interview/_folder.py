@@ -23,13 +23,22 @@ from typing import Any
 
 import pandas as pd
 
-from ...data.storage import require_version
+from ...data.storage import JsonFormat
 from ._interview import NO, VERSION, YES, Interview, Task
 from ._rules import TROUBLES
 
 MANIFEST, _ORIGINALS = "interview.json", "originals.zip"
-_FORMAT = "split-decisions mock interview"
 _VOTES, _TEST = "votes.csv", "test.csv"
+
+
+def _damaged(path: Path, why: str = "") -> ValueError:
+    return ValueError(
+        f"{path} is missing or has been changed. Restore it from a backup, or set the same seed and level "
+        f"(they are in brief.md) in a new folder with the same release, and copy {path.name} from there."
+    )
+
+
+_FORMAT = JsonFormat("split-decisions mock interview", VERSION, _damaged)
 
 
 def stored_files(interview: Interview) -> dict[str, bytes]:
@@ -38,8 +47,7 @@ def stored_files(interview: Interview) -> dict[str, bytes]:
     originals = _zipped(tables)
     salt = _sha256(tables[_VOTES])[:32]
     manifest = {
-        "format": _FORMAT,
-        "version": interview.version,
+        **_FORMAT.header(),
         "seed": interview.seed,
         "level": interview.level,
         "beta": interview.task.beta,
@@ -51,7 +59,7 @@ def stored_files(interview: Interview) -> dict[str, bytes]:
         "labels": {name: _digest(salt, name, str(label)) for name, label in interview.labels.items()},
     }
     manifest["checksum"] = _checksum(manifest)
-    return {**tables, _ORIGINALS: originals, MANIFEST: json.dumps(manifest, indent=1).encode() + b"\n"}
+    return {**tables, _ORIGINALS: originals, MANIFEST: _FORMAT.encode(manifest)}
 
 
 def find_interview(start: Path) -> Path:
@@ -88,13 +96,7 @@ def _manifest(folder: Path) -> dict[str, Any]:
         raise ValueError(
             f"{folder.resolve()} has no {MANIFEST}. Name a folder that `split-decisions interview` wrote."
         )
-    try:
-        manifest = json.loads(path.read_bytes())
-    except ValueError:
-        raise _damaged(path) from None
-    if not isinstance(manifest, dict) or manifest.get("format") != _FORMAT:
-        raise _damaged(path)
-    require_version(path, manifest.get("version"), VERSION)
+    manifest = _FORMAT.read(path)
     if manifest.pop("checksum", None) != _checksum(manifest):
         raise _damaged(path)
     return manifest
@@ -111,13 +113,6 @@ def _task(folder: Path, manifest: dict[str, Any]) -> Task:
         )
     return Task(
         votes, test, manifest["beta"], tuple(name for name in TROUBLES if name in manifest["troubles"])
-    )
-
-
-def _damaged(path: Path) -> ValueError:
-    return ValueError(
-        f"{path} is missing or has been changed. Restore it from a backup, or set the same seed and level "
-        f"(they are in brief.md) in a new folder with the same release, and copy {path.name} from there."
     )
 
 

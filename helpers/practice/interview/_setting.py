@@ -8,7 +8,7 @@ import pandas as pd
 from jinja2 import StrictUndefined, Template
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from ...data.storage import write_atomically
+from ...data.storage import target_name, write_atomically
 from . import _rules
 from ._dealing import deal
 from ._folder import MANIFEST, read_task, stored_files
@@ -35,10 +35,13 @@ def set_interview(folder: str | Path, *, seed: int, level: str = "medium") -> No
     }
     path.mkdir(parents=True, exist_ok=True)
     # The manifest is written last. Without it, the same interview's files are those of a run that was killed.
-    for found in path.iterdir():
-        whole = contents.get(found.name.removesuffix(".tmp"))
+    left_over = list(path.iterdir())
+    for found in left_over:
+        whole = contents.get(target_name(found))
         if whole is None or not found.is_file() or not whole.startswith(found.read_bytes()):
             raise occupied
+    for found in left_over:
+        found.unlink()
     try:
         for name, content in contents.items():
             write_atomically(path / name, content)

@@ -129,7 +129,7 @@ def test_an_interrupted_setting_can_be_run_again(fresh, tmp_path, monkeypatch):
             set_interview(tmp_path, seed=1)
     assert not contents(tmp_path)
     (tmp_path / "brief.md").write_bytes(contents(fresh)["brief.md"])
-    (tmp_path / "votes.csv.tmp").write_bytes(contents(fresh)["votes.csv"][:100])
+    (tmp_path / "votes.csv.03fa9c1e.tmp").write_bytes(contents(fresh)["votes.csv"][:100])
     set_interview(tmp_path, seed=0, level="hard")
     assert contents(tmp_path) == contents(fresh)
 
