@@ -1,4 +1,4 @@
-"""Seeds Hypothesis, and skips the tests and chapters whose data or extra is absent."""
+"""Seeds Hypothesis, marks the slow chapters, and skips whatever lacks its data or extra."""
 
 import importlib.util
 import json
@@ -9,6 +9,8 @@ import pytest
 from hypothesis import settings
 
 from helpers.data.downloads import data_folder, missing_files
+
+QUICK_CHAPTERS = "0[1-7]_*.ipynb"
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
@@ -30,6 +32,8 @@ def pytest_collection_modifyitems(items):
     needs_by_chapter = {}
     for item in items:
         if item.path.suffix == ".ipynb":
+            if not item.path.match(QUICK_CHAPTERS):
+                item.add_marker(pytest.mark.slow)
             if item.path not in needs_by_chapter:
                 metadata = json.loads(item.path.read_bytes())["metadata"]
                 needs_by_chapter[item.path] = metadata.get("split_decisions", {}).get("needs", [])
