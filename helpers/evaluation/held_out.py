@@ -56,13 +56,13 @@ def held_out_annotator(
         raise ValueError("No document has two votes, so none can be held out.")
     document, held, label, part = _cases(counts[compared], encoded.ordered)
 
-    def side(said: Ints, middle: Ints) -> tuple[_scoring.Decisions, Floats]:
+    def rater(said: Ints, middle: Ints) -> tuple[_scoring.Decisions, Floats]:
         """Its decisions, and on each document how far its median lies from the label."""
         distances = np.abs(encoded.positions[middle] - encoded.positions[label])
         decisions = _scoring.Decisions(document, label, said, part, len(rows.classes), rows.binary)
         return decisions, np.bincount(document, part * distances)
 
-    sides = side(predicted[compared][document], median[compared][document]), side(held, held)
+    raters = rater(predicted[compared][document], median[compared][document]), rater(held, held)
 
     def scores(decisions: _scoring.Decisions, distances: Floats, weights: Floats) -> dict[str, float]:
         scored = decisions.scores(weights)
@@ -72,10 +72,10 @@ def held_out_annotator(
         return {"accuracy": scored["accuracy"], "mean_absolute_error": error, "macro_f1": scored["macro_f1"]}
 
     def both(weights: Floats) -> list[dict[str, float]]:
-        return [scores(*one, weights) for one in sides]
+        return [scores(*one, weights) for one in raters]
 
     codes = np.unique(group_codes(groups, len(counts))[compared], return_inverse=True)[1]
-    supports = [Support.of(decisions, codes) for decisions, _ in sides]
+    supports = [Support.of(decisions, codes) for decisions, _ in raters]
     (model, annotator), (difference,) = weighted_intervals(both, codes, supports)
     return HeldOut(len(compared), annotator, model, difference)
 

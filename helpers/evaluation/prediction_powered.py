@@ -19,7 +19,7 @@ from ..labels.small_samples import MIN_CASES, too_few, wilson, withheld
 from ._inputs import as_level, group_codes, require_aligned
 from .intervals import Interval
 
-_ENOUGH_ERRORS = 15
+_MIN_ERRORS = 15
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -112,14 +112,14 @@ def ppi_mean(
         low, high = withheld("the mean", reason)
     elif np.ptp(y) == 0:
         low, high = _limits_without_spread(y[0], units, np.concatenate([f, rest]), level)
-    elif errors < _ENOUGH_ERRORS and 0 <= y.min() <= y.max() <= 1:
+    elif errors < _MIN_ERRORS and 0 <= y.min() <= y.max() <= 1:
         rate = min(max(estimate, 0), 1)
         trials = max(rate * (1 - rate) / (variance + 1 / independent**2), independent)
         low, high = map(float, wilson(rate, trials, level))
         estimate, effective = rate, n * trials / independent
     else:
         freedom = math.inf if units == n else units - 1
-        if errors < _ENOUGH_ERRORS:
+        if errors < _MIN_ERRORS:
             freedom = min(2 * errors, units - 1)
         margin = float(stdtrit(freedom, (1 + level) / 2)) * math.sqrt(variance)
         low, high = estimate - margin, estimate + margin

@@ -16,9 +16,9 @@ from ._scoring import Decisions
 NEED_TWO_CLASSES = ("auroc", "average_precision", "precision", "recall", "f1", "macro_f1")
 _LOSSES = ("cross_entropy", "brier")
 _MIN_FOR_A_LOSS = 5  # Documents of the rarer class, where most of a loss comes from.
-_ENOUGH_CASES = 30
-_ENOUGH_RANKING_ERRORS = 4
-_ENOUGH_CHANGES = 5  # Cases on which two models differ.
+_MIN_FOR_PERCENTILES = 30
+_MIN_RANKING_ERRORS = 4
+_MIN_CHANGES = 5  # Cases on which two models differ.
 
 
 @dataclass(frozen=True)
@@ -72,7 +72,7 @@ class Support:
             other = self._share_bounds(score, estimate, level) or (low, high)
             return float(min(low, other[0])), float(max(high, other[1]))
         low, high = self.difference_bounds(score, estimate, level, draws)
-        if score in _LOSSES and estimate > 0 and self._rarer_cases < _ENOUGH_CASES:
+        if score in _LOSSES and estimate > 0 and self._rarer_cases < _MIN_FOR_PERCENTILES:
             # A few confident errors make most of a loss, so it is skewed: symmetric on a log scale.
             high = max(
                 high, estimate * math.exp(student_reach(self._rarer_cases, level) * draws.std() / estimate)
@@ -84,10 +84,12 @@ class Support:
     ) -> tuple[float, float]:
         """The percentile interval of a paired difference, with room for a case that the sample missed."""
         tail = (
-            expanded_tail(self._rarer_cases, level) if self._rarer_cases < _ENOUGH_CASES else (1 - level) / 2
+            expanded_tail(self._rarer_cases, level)
+            if self._rarer_cases < _MIN_FOR_PERCENTILES
+            else (1 - level) / 2
         )
         low, high = np.quantile(draws, [tail, 1 - tail])
-        if draws.var() < _ENOUGH_CHANGES * (step := self._step(score)) ** 2:
+        if draws.var() < _MIN_CHANGES * (step := self._step(score)) ** 2:
             unseen = ndtri((1 + level) / 2) * step
             low, high = (
                 estimate - np.hypot(estimate - low, unseen),
@@ -114,7 +116,7 @@ class Support:
         trials = self.trials[score]
         # F1 is 2J / (1 + J), where J is the share of hits among the documents that are positive or flagged.
         share = min(estimate / (2 - estimate) if score == "f1" else estimate, 1)
-        enough = _ENOUGH_RANKING_ERRORS if score in ("auroc", "average_precision") else MIN_CASES
+        enough = _MIN_RANKING_ERRORS if score in ("auroc", "average_precision") else MIN_CASES
         if score in self.exact or trials * min(share, 1 - share) >= enough:
             return None
         if score == "auroc":

@@ -1,4 +1,4 @@
-"""What the two baselines share: three views of the same n-grams, and the choice of a penalty for each."""
+"""What the two baselines share: three views of the same n-grams, a penalty for each, and their blend."""
 
 from collections.abc import Callable, Iterable, Iterator
 from itertools import pairwise
@@ -6,17 +6,19 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from scipy import sparse
+from scipy.optimize import minimize
 
 from ..data.arrays import Floats, Ints, as_finite, as_texts
+from ._fitting import Objective
 from .features import TextFeatures
 
 Triple: TypeAlias = tuple[float, float, float]
 
 EVEN_BLEND = (1 / 3, 1 / 3, 1 / 3)
-BLEND_PULL = 20.0  # Set against the summed validation loss, so it fades as the validation part grows.
 ITERATIONS = 12  # For each C. Every fit starts from the last, so few are needed.
-_SMOOTHING = 0.6  # Imaginary documents added to each n-gram's counts.
-_FAINTEST_CONTRAST = 0.15  # Fainter n-grams add little but time, and they are the commonest.
+_BLEND_PENALTY = 20.0  # Set against the summed validation loss, so it fades as the validation part grows.
+_SMOOTHING = 0.6  # Pseudo-counts added to each n-gram's counts.
+_MIN_CONTRAST = 0.15  # Fainter n-grams add little but time, and they are the commonest.
 _BATCH_CHARACTERS = 500_000
 
 
@@ -42,7 +44,7 @@ def check_triples(C: Triple, blend: Triple) -> None:
 def view_scales(features: TextFeatures, contrast: Floats) -> list[Floats]:
     """Return three ways to scale the columns. The larger a column, the less its weight is penalised."""
     words = features.word_columns_.astype(np.float64)
-    return [words, 1 - words, np.where(contrast < _FAINTEST_CONTRAST, 0, contrast) / features.idf_]
+    return [words, 1 - words, np.where(contrast < _MIN_CONTRAST, 0, contrast) / features.idf_]
 
 
 def log_count_ratio(present: sparse.csr_array, y: Floats) -> Floats:
@@ -72,9 +74,18 @@ class View:
         return unscaled
 
 
-def grid_up_to(C: float, grid: Iterable[float]) -> list[float]:
-    """Return the way along the grid to C, so that a refit starts from where the search did."""
-    return [*(smaller for smaller in grid if smaller < C), C]
+def refit(
+    path: Callable[[Floats, list[float]], Iterator[Member]],
+    scales: list[Floats],
+    C: Triple,
+    grid: tuple[float, ...],
+) -> list[Member]:
+    """Return each view's model for its C, reached along the grid so that it is the one that tuning found."""
+    members = []
+    for scale, last in zip(scales, C, strict=True):
+        *_, member = path(scale, [*(smaller for smaller in grid if smaller < last), last])
+        members.append(member)
+    return members
 
 
 def best_on_path(path: Iterator[Member], summed_loss: Callable[[Member], float], usual_C: float) -> Member:
@@ -90,6 +101,18 @@ def best_on_path(path: Iterator[Member], summed_loss: Callable[[Member], float],
             break
         best = member
     return best
+
+
+def best_blend(summed_loss: Objective, offsets: int = 0) -> list[float]:
+    """Return the three views' weights, then any offsets, with an L2 penalty for leaving a plain average."""
+    average = np.array([*EVEN_BLEND, *[0.0] * offsets])
+
+    def objective(parameters: Floats) -> tuple[float, Floats]:
+        (loss, gradient), shift = summed_loss(parameters), parameters - average
+        return loss + _BLEND_PENALTY / 2 * float(shift @ shift), gradient + _BLEND_PENALTY * shift
+
+    bounds = [(0, np.inf)] * 3 + [(-np.inf, np.inf)] * offsets
+    return list(minimize(objective, average, jac=True, bounds=bounds).x.tolist())
 
 
 def project(features: TextFeatures, texts: Iterable[str], weights: Floats) -> Floats:

@@ -1,13 +1,13 @@
 """The text baseline. For two classes it blends three logistic regressions into one linear model."""
 
 from collections.abc import Callable, Iterable, Iterator, Sized
+from functools import partial
 from typing import Any, Literal, Self, TypeAlias
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 from scipy import sparse
-from scipy.optimize import minimize
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
@@ -16,7 +16,7 @@ from ..data.votes import EncodedVotes, validate_and_encode
 from ..data.wording import listed
 from ..labels.targets import document_metadata, hard_targets, soft_targets
 from . import _views
-from ._views import BLEND_PULL, EVEN_BLEND, Member, Triple
+from ._views import EVEN_BLEND, Member, Triple
 from .bce import bce, sigmoid, train_lbfgs
 from .class_baseline import ClassBaseline, tune_class_baselines
 from .features import TextFeatures
@@ -58,10 +58,9 @@ class TextBaseline(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         strings, features = as_texts(texts), TextFeatures()
         targets = _checked_targets(strings, y)
         X = features.fit_transform(strings)
-        members = []
-        for scale, C in zip(_view_scales(features, X, targets), self.C, strict=True):
-            *_, member = _path(X, targets, scale, _views.grid_up_to(C, _C_GRID))
-            members.append(member)
+        members = _views.refit(
+            partial(_path, X, targets), _view_scales(features, X, targets), self.C, _C_GRID
+        )
         return self._combine(features, members, _log_odds(targets))
 
     def decision_function(self, texts: Iterable[str]) -> Floats:
@@ -213,15 +212,12 @@ def _path(X: sparse.csr_array, y: Floats, scale: Floats, Cs: Iterable[float]) ->
 
 
 def _calibrate(logits: Floats, y: Floats, base: float) -> tuple[Triple, float]:
-    """Return the blend and offset with the least BCE for logits (N, 3), pulled towards a plain average."""
+    """Return the blend and the offset that suit the views' logits, (N, 3)."""
     inputs = np.column_stack([logits - base, np.ones(len(y))])
-    average = np.array([*EVEN_BLEND, 0.0])
 
-    def objective(parameters: Floats) -> tuple[float, Floats]:
-        z, shift = base + inputs @ parameters, parameters - average
-        loss = len(y) * bce(z, y) + BLEND_PULL / 2 * float(shift @ shift)
-        return loss, inputs.T @ (sigmoid(z) - y) + BLEND_PULL * shift
+    def summed_loss(parameters: Floats) -> tuple[float, Floats]:
+        z = base + inputs @ parameters
+        return len(y) * bce(z, y), inputs.T @ (sigmoid(z) - y)
 
-    bounds = [(0, np.inf)] * 3 + [(-np.inf, np.inf)]
-    words, characters, contrast, offset = minimize(objective, average, jac=True, bounds=bounds).x.tolist()
+    words, characters, contrast, offset = _views.best_blend(summed_loss, offsets=1)
     return (words, characters, contrast), offset

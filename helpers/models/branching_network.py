@@ -207,8 +207,8 @@ class BranchingNetwork:
         """Views into θ: each layer's weights (copies, inputs, outputs) and biases (copies, outputs)."""
         if np.shape(theta) != (self.size,):
             raise ValueError(f"theta has shape {np.shape(theta)}, but this network needs ({self.size},).")
-        pieces = np.split(theta, np.cumsum([math.prod(shape) for shape in self._shapes])[:-1])
-        blocks = [piece.reshape(shape) for piece, shape in zip(pieces, self._shapes, strict=True)]
+        chunks = np.split(theta, np.cumsum([math.prod(shape) for shape in self._shapes])[:-1])
+        blocks = [chunk.reshape(shape) for chunk, shape in zip(chunks, self._shapes, strict=True)]
         return [(block[:, :-1], block[:, -1]) for block in blocks]
 
 

@@ -7,27 +7,28 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
-from scipy.optimize import minimize
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
 from ..data.arrays import Features, Floats, Ints, as_distributions, as_finite, as_texts, require_same_length
 from ..data.classes import sorted_columns
 from . import _views
-from ._fitting import lbfgs
-from ._views import BLEND_PULL, EVEN_BLEND, Member, Triple
+from ._fitting import LargeSearch, lbfgs
+from ._views import EVEN_BLEND, Member, Triple
 from .features import TextFeatures
 from .softmax import class_shares, log_softmax, softmax
 
 _C_GRID = (0.25, 1.0, 4.0, 16.0, 64.0, 256.0)
 _USUAL_C = 4.0
-_MOST_WEIGHTS = 1_000_000  # For each kind of n-gram. With many classes, fewer n-grams are kept.
-_MOST_SHAPES = 10  # On a long scale, only the cheapest ways to move the logits are kept.
+_MANY = 10  # With more scores a text than this, the search is quicker and rougher.
+_ITERATIONS_FOR_MANY = 8
+_MAX_WEIGHTS = 1_000_000  # For each kind of n-gram. With many classes, fewer n-grams are kept.
+_MAX_SHAPES = 10  # On a long scale, only the cheapest ways to move the logits are kept.
 _CURVES = 4
 _DECAY = 0.5  # Each curve's length, relative to the one of a degree lower.
 _OWN_VARIANCE = 2.0  # The room that each point of a scale has to move alone, where the line has 1.
 _BIAS_COLUMN = 0.3  # Near the size of the features' main directions, which keeps the search quick.
-_CALIBRATION_PULL = 30.0  # Set against the summed validation loss, like the pull on the blend.
+_CALIBRATION_PENALTY = 30.0  # Set against the summed validation loss, as the blend's is.
 
 
 class ClassBaseline(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -72,10 +73,7 @@ class ClassBaseline(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         shape = (2 * len(problem.classes) + 1, len(problem.classes))
         if self.calibration is not None and as_finite(self.calibration, "calibration", ndim=2).shape != shape:
             raise ValueError(f"calibration must have shape {shape} for these {shape[1]} classes, or be None.")
-        members = []
-        for scale, C in zip(problem.view_scales(), self.C, strict=True):
-            *_, member = problem.path(scale, _views.grid_up_to(C, _C_GRID))
-            members.append(member)
+        members = _views.refit(problem.path, problem.view_scales(), self.C, problem.grid)
         return self._combine(problem, members)
 
     def decision_function(self, texts: Iterable[str]) -> Floats:
@@ -125,38 +123,26 @@ class ClassBaseline(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return tags
 
 
-def tune_class_baseline(
-    texts: Iterable[str], y: ArrayLike, held_texts: Iterable[str], held_y: ArrayLike, *, ordered: bool
-) -> ClassBaseline:
-    """Return a `ClassBaseline` trained on the first texts, with its parameters chosen on the held-out ones.
-
-    Both sets of targets are as for `ClassBaseline.fit`, and have the same classes in the same order.
-    """
-    return tune_class_baselines(texts, [y], held_texts, held_y, ordered=ordered)[0]
-
-
 def tune_class_baselines(
     texts: Iterable[str], ys: list[ArrayLike], held_texts: Iterable[str], held_y: ArrayLike, *, ordered: bool
 ) -> list[ClassBaseline]:
-    """Return what `tune_class_baseline` gives for each set of targets in `ys`, making the features once."""
+    """Return a `ClassBaseline` for each set of targets in `ys`, with its parameters chosen on the held texts.
+
+    All targets are as for `ClassBaseline.fit`, and have the same classes in the same order.
+    """
     strings = as_texts(texts)
     first = _Problem(strings, ys[0], ordered)
-    problems = [first, *(_Problem(strings, y, ordered, features_of=first) for y in ys[1:])]
-    X = first.features.transform(held_texts)
-    return [_tune(problem, X, held_y) for problem in problems]
+    problems = [first, *(_Problem(strings, y, ordered, first) for y in ys[1:])]
+    X, (S, _) = first.features.transform(held_texts), _shares(held_y)
+    return [_tune(problem, X, S) for problem in problems]
 
 
-def _tune(problem: "_Problem", X: sparse.csr_array, held_y: ArrayLike) -> ClassBaseline:
-    S, classes = _shares(held_y)
-    require_same_length(held_texts=X, held_y=S)
-    if not classes.equals(problem.classes):
-        raise ValueError(f"held_y has the classes {classes.tolist()}, but y has {problem.classes.tolist()}.")
-
+def _tune(problem: "_Problem", X: sparse.csr_array, S: Floats) -> ClassBaseline:
     def summed_loss(member: Member) -> float:
         return _loss_and_errors(problem.base + member.logits(X) @ problem.shapes, S)[0]
 
     members = [
-        _views.best_on_path(problem.path(scale, _C_GRID), summed_loss, _USUAL_C)
+        _views.best_on_path(problem.path(scale, problem.grid), summed_loss, _USUAL_C)
         for scale in problem.view_scales()
     ]
     shifts = np.stack([member.logits(X) @ problem.shapes for member in members], axis=-1)
@@ -184,24 +170,28 @@ class _Problem:
         shares = class_shares(self.S)
         self.ordered, self.base = ordered, np.log(shares)
         self.shapes = _scale_shapes(shares) if ordered else np.eye(len(shares))
-        most = min(200_000, _MOST_WEIGHTS // len(self.shapes))
+        self.many = len(self.shapes) > _MANY
+        self.grid = _C_GRID[2:] if self.many else _C_GRID
+        most = min(200_000, _MAX_WEIGHTS // len(self.shapes))
         self.features: TextFeatures = features_of.features if features_of else TextFeatures(max_features=most)
         self.X: sparse.csr_array = features_of.X if features_of else self.features.fit_transform(strings)
 
     def view_scales(self) -> list[Floats]:
         """An n-gram's contrast is pooled over each class against the rest, or over each cut of a scale."""
         used = self.S[:, self.S.any(axis=0)]
-        sides = (used.cumsum(axis=1)[:, :-1] if self.ordered else used).clip(0, 1).T
-        present, weights = self.X.sign(), sides.mean(axis=1) * (1 - sides.mean(axis=1))
-        squares = [_views.log_count_ratio(present, side) ** 2 for side in sides]
+        positives = (used.cumsum(axis=1)[:, :-1] if self.ordered else used).clip(0, 1).T
+        present, weights = self.X.sign(), positives.mean(axis=1) * (1 - positives.mean(axis=1))
+        squares = [_views.log_count_ratio(present, y) ** 2 for y in positives]
         return _views.view_scales(self.features, np.sqrt(np.average(squares, axis=0, weights=weights)))
 
     def path(self, scale: Floats, Cs: Iterable[float]) -> Iterator[Member]:
         """Yield the view's model for each C in turn, starting each fit from the one before."""
         view = _views.View(self.X, scale)
-        regression = _Regression(view.X, self.S, self.base, self.shapes)
+        # Stored by column, the features meet the weights in order, which tells when those outgrow the cache.
+        X = view.X.tocsc() if self.many and view.X.shape[1] > len(self.S) else view.X
+        regression = _Regression(X, self.S, self.base, self.shapes, large=self.many)
         for C in Cs:
-            weights, biases = regression.fit(1 / C, _views.ITERATIONS)
+            weights, biases = regression.fit(1 / C, _ITERATIONS_FOR_MANY if self.many else _views.ITERATIONS)
             yield Member(C, view.unscale(weights), biases)
 
 
@@ -237,7 +227,7 @@ def _scale_shapes(shares: Floats) -> Floats:
     every = np.vstack([curves, np.sqrt(_OWN_VARIANCE) * np.eye(size)])
     # Adding one number to every logit changes nothing, so K − 1 rows can do what all of these do.
     _, lengths, directions = np.linalg.svd(every - every.mean(axis=1, keepdims=True))
-    return np.asarray((lengths[:, None] * directions)[: min(size - 1, _MOST_SHAPES)])
+    return np.asarray((lengths[:, None] * directions)[: min(size - 1, _MAX_SHAPES)])
 
 
 def _loss_and_errors(logits: Floats, S: Floats) -> tuple[float, Floats]:
@@ -253,23 +243,31 @@ class _Regression:
     biases are the weights of one more column, and their penalty leaves a class with no votes a small share.
     """
 
-    def __init__(self, X: Features, S: Floats, offsets: Floats, shapes: Floats) -> None:
+    def __init__(
+        self, X: Features, S: Floats, offsets: Floats, shapes: Floats, *, large: bool = False
+    ) -> None:
         self._X, self._S, self._offsets, self._shapes = X, S, offsets, shapes
         self._mean = np.asarray(X.mean(axis=0))
         self._parameters = np.zeros((X.shape[1] + 1) * len(shapes))
+        self._search = LargeSearch() if large else None
 
-    def fit(self, pull: float, iterations: int) -> tuple[Floats, Floats]:
-        """Return the W and b with the least summed loss plus pull/2 times the squared parameters."""
+    def fit(self, penalty: float, iterations: int) -> tuple[Floats, Floats]:
+        """Return the W and b with the least summed loss plus penalty/2 times the squared parameters."""
 
         def objective(flat: Floats) -> tuple[float, Floats]:
             W, b = self._unpack(flat)
             loss, errors = _loss_and_errors(self._offsets + (self._X @ W + b) @ self._shapes, self._S)
             slopes = errors @ self._shapes.T
             total = slopes.sum(axis=0)
-            gradient = np.append(self._X.T @ slopes - np.outer(self._mean, total), _BIAS_COLUMN * total)
-            return loss + pull / 2 * float(flat @ flat), gradient + pull * flat
+            gradient = penalty * flat.reshape(-1, len(total))
+            gradient[:-1] += self._X.T @ slopes - np.outer(self._mean, total)
+            gradient[-1] += _BIAS_COLUMN * total
+            return loss + penalty / 2 * float(flat @ flat), gradient.ravel()
 
-        self._parameters = lbfgs(objective, self._parameters, self._X, iterations, tol=1e-6)
+        if self._search:
+            self._parameters = self._search.minimise(objective, self._parameters, iterations)
+        else:
+            self._parameters = lbfgs(objective, self._parameters, self._X, iterations, tol=1e-6)
         return self._unpack(self._parameters)
 
     def _unpack(self, flat: Floats) -> tuple[Floats, Floats]:
@@ -278,15 +276,13 @@ class _Regression:
 
 
 def _blend(shifts: Floats, S: Floats, base: Floats) -> Triple:
-    """The weights with the least loss for the views' shifts from `base`, (N, K, 3), pulled towards 1/3."""
+    """The weights that suit the views' shifts from `base`, (N, K, 3)."""
 
-    def objective(blend: Floats) -> tuple[float, Floats]:
-        (loss, errors), away = _loss_and_errors(base + shifts @ blend, S), blend - EVEN_BLEND
-        return loss + BLEND_PULL / 2 * float(away @ away), np.tensordot(errors, shifts) + BLEND_PULL * away
+    def summed_loss(blend: Floats) -> tuple[float, Floats]:
+        loss, errors = _loss_and_errors(base + shifts @ blend, S)
+        return loss, np.tensordot(errors, shifts)
 
-    words, characters, contrast = minimize(
-        objective, EVEN_BLEND, jac=True, bounds=[(0, np.inf)] * 3
-    ).x.tolist()
+    words, characters, contrast = _views.best_blend(summed_loss)
     return words, characters, contrast
 
 
@@ -296,9 +292,10 @@ def _calibration_inputs(logits: Floats) -> Floats:
 
 
 def _calibrate(logits: Floats, S: Floats, shapes: Floats) -> Floats:
-    """The `calibration` with the least loss, pulled towards no correction."""
+    """The `calibration` with the least loss, under an L2 penalty."""
     inputs = _calibration_inputs(logits)[:, :-1]
-    # Each of the two kinds of input is scaled to a total variance of 1, so that one pull suits both.
+    # Each of the two kinds of input is scaled to a total variance of 1, so that one penalty suits both.
     spread = np.sqrt(inputs.var(axis=0).reshape(2, -1).sum(axis=1) + 1e-3).repeat(S.shape[1])
-    weights, biases = _Regression(inputs / spread, S, logits, shapes).fit(_CALIBRATION_PULL, 100)
+    regression = _Regression(inputs / spread, S, logits, shapes)
+    weights, biases = regression.fit(_CALIBRATION_PENALTY, 100)
     return np.asarray(np.vstack([weights / spread[:, None], biases]) @ shapes)

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields
 from itertools import chain
-from typing import Any, Self
+from typing import Any, Self, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -22,10 +22,13 @@ from ..leakage.text import normalise_text
 # A Chinese character, or a run of letters with their marks, or one punctuation mark or emoji.
 _TOKEN = regex.compile(r"(?V1)\p{Han}\p{M}*|[\w--\p{Han}]+|(?=\S)\X")
 _ASCII_TOKEN = re.compile(r"\w+|\S", re.ASCII)  # The same tokens, several times faster.
-_LONGEST_NGRAM = 5
+_MAX_NGRAM = 5
 _BUCKETS = 2**21
 _LONG = 500  # Different character n-grams in the average text, which is about 50 words.
 _KINDS = ("word", "character")
+_BATCH = 10_000  # Texts. Weighing their n-grams takes several times the memory of the result.
+
+_Batches: TypeAlias = list[sparse.csr_array]
 
 
 def tokens(text: str) -> list[str]:
@@ -61,15 +64,19 @@ class TextFeatures(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
     def fit_transform(self, texts: Iterable[str], y: object = None) -> sparse.csr_array:
         """Fit on N texts and return their features, shape (N, D)."""
+        return _stacked(self.fit_batches(texts))
+
+    def fit_batches(self, texts: Iterable[str]) -> list[sparse.csr_array]:
+        """As `fit_transform`, with the rows in batches, which takes half the memory of joining them."""
         as_count(self.max_features, "max_features")
-        blocks = _count_ngrams(texts)
-        long = blocks[1].nnz >= _LONG * blocks[1].shape[0]
-        return self._use([_Tfidf.of(counts, self.max_features, long) for counts in blocks])._weigh(blocks)
+        kinds = _count_ngrams(texts)
+        long = sum(batch.nnz - _LONG * batch.shape[0] for batch in kinds[1]) >= 0
+        return self._use([_Tfidf.of(batches, self.max_features, long) for batches in kinds])._weigh(kinds)
 
     def transform(self, texts: Iterable[str]) -> sparse.csr_array:
         """Return the features of N texts, shape (N, D). A row depends on its own text alone."""
         check_is_fitted(self)
-        return self._weigh(_count_ngrams(texts))
+        return _stacked(self._weigh(_count_ngrams(texts)))
 
     def to_arrays(self) -> dict[str, Any]:
         """Return all that was fitted, as named arrays."""
@@ -90,10 +97,12 @@ class TextFeatures(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         self.word_columns_ = np.arange(len(self.idf_)) < len(tfidfs[0].idf)
         return self
 
-    def _weigh(self, blocks: list[sparse.csr_array]) -> sparse.csr_array:
-        # Popping frees each block of counts as soon as it has been used.
-        weighted = [tfidf.transform(blocks.pop(0)) for tfidf in self._tfidfs]
-        return sparse.csr_array(sparse.hstack(weighted, format="csr"))
+    def _weigh(self, kinds: list[_Batches]) -> _Batches:
+        weighted = []
+        while kinds[0]:  # Popping frees each batch of counts as soon as it has been used.
+            halves = [tfidf.transform(kind.pop(0)) for tfidf, kind in zip(self._tfidfs, kinds, strict=True)]
+            weighted.append(sparse.csr_array(sparse.hstack(halves, format="csr")))
+        return weighted
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -111,18 +120,20 @@ class _Tfidf:
     typical_square: float
 
     @classmethod
-    def of(cls, counts: sparse.csr_array, max_features: int, long: bool) -> Self:
-        frequency = np.bincount(counts.indices, minlength=_BUCKETS)
+    def of(cls, batches: _Batches, max_features: int, long: bool) -> Self:
+        texts, frequency = sum(counts.shape[0] for counts in batches), np.zeros(_BUCKETS, np.int64)
+        for counts in batches:
+            frequency += np.bincount(counts.indices, minlength=_BUCKETS)
         seen = np.flatnonzero(frequency)
         buckets = np.sort(seen[np.argsort(-frequency[seen], kind="stable")[:max_features]])
-        unseen_idf = 1 + np.log(1 + counts.shape[0])
+        unseen_idf = 1 + np.log(1 + texts)
         idf = unseen_idf - np.log(1 + frequency[buckets])
         if long:
             # Beside long texts, the half-way scaling of `transform` would mute a text of a sentence or two,
             # and so would its many unknown n-grams. The intercept alone would then decide it.
             return cls(buckets, idf, unseen_idf=0.0, typical_square=0.0)
         tfidf = cls(buckets, idf, unseen_idf, 0.0)
-        tfidf.typical_square = float(np.sum(tfidf._weighted(counts).data ** 2) / counts.shape[0])
+        tfidf.typical_square = float(sum(np.sum(tfidf._weighted(one).data ** 2) for one in batches) / texts)
         return tfidf
 
     def transform(self, counts: sparse.csr_array) -> sparse.csr_array:
@@ -141,12 +152,16 @@ class _Tfidf:
         return _with_data(counts, values)
 
 
+def _stacked(batches: _Batches) -> sparse.csr_array:
+    return sparse.vstack(batches, format="csr") if batches[1:] else batches[0]
+
+
 def _with_data(matrix: sparse.csr_array, values: Floats) -> sparse.csr_array:
     return sparse.csr_array((values, matrix.indices, matrix.indptr), shape=matrix.shape)
 
 
-def _count_ngrams(texts: Iterable[str]) -> list[sparse.csr_array]:
-    """Return the counts of token n-grams and of character n-grams, each of shape (N, buckets)."""
+def _count_ngrams(texts: Iterable[str]) -> list[_Batches]:
+    """Return the counts of token n-grams and of character n-grams, in batches of shape (texts, buckets)."""
     vocabulary: dict[str, int] = {}
     documents = [
         [vocabulary.setdefault(token, len(vocabulary)) for token in tokens(text) or [""]]
@@ -156,9 +171,15 @@ def _count_ngrams(texts: Iterable[str]) -> list[sparse.csr_array]:
         raise ValueError("texts is empty. Pass at least one text.")
     word_counts = _word_counts(documents, [normalise_text(token) for token in vocabulary])
     # Cut each distinct token once: (texts × tokens) @ (tokens × n-grams) counts the n-grams of every text.
-    character_counts = _token_counts(documents, len(vocabulary)) @ _hashed(map(_character_ngrams, vocabulary))
-    character_counts.sort_indices()
-    return [word_counts, character_counts]
+    token_counts, ngrams = (
+        _token_counts(documents, len(vocabulary)),
+        _hashed(map(_character_ngrams, vocabulary)),
+    )
+    batches = [slice(start, start + _BATCH) for start in range(0, len(documents), _BATCH)]
+    characters = [token_counts[batch] @ ngrams for batch in batches]
+    for counts in characters:
+        counts.sort_indices()
+    return [[word_counts[batch] for batch in batches], characters]
 
 
 def _word_counts(documents: list[list[int]], words: list[str]) -> sparse.csr_array:
@@ -179,7 +200,7 @@ def _word_counts(documents: list[list[int]], words: list[str]) -> sparse.csr_arr
 
 def _character_ngrams(token: str) -> list[str]:
     padded = f" {normalise_text(token)} "
-    ngrams = [padded[i : i + n] for n in range(1, _LONGEST_NGRAM + 1) for i in range(len(padded) - n + 1)]
+    ngrams = [padded[i : i + n] for n in range(1, _MAX_NGRAM + 1) for i in range(len(padded) - n + 1)]
     if token.istitle():
         ngrams.append("<title case>")
     elif token.isupper():

@@ -1,12 +1,14 @@
 """Each document's class probabilities, from a quick model that was trained without it and its group."""
 
+from operator import matmul
+
 import numpy as np
 import pandas as pd
 from scipy import sparse
 from scipy.optimize import minimize
-from sklearn.linear_model import Ridge
+from scipy.sparse.linalg import LinearOperator, aslinearoperator, cg
 
-from ..data.arrays import Floats, Ints, as_texts
+from ..data.arrays import Floats, Ints
 from ..data.votes import validate_and_encode
 from ..labels.targets import document_metadata
 from ..leakage.splits import group_folds
@@ -35,10 +37,10 @@ def out_of_fold_probabilities(
     """
     votes, encoded = validate_and_encode(votes, require=["text"])
     fold = group_folds(votes, folds, seed=seed, groups=groups).to_numpy()
-    X = TextFeatures().fit_transform(as_texts(document_metadata(votes)["text"]))
+    X = _joined(TextFeatures().fit_batches(document_metadata(votes)["text"]))
     shares = encoded.counts / encoded.counts.sum(axis=1, keepdims=True)
     if encoded.ordered or encoded.binary:
-        scores = _held_out_scores(X, shares @ np.arange(shares.shape[1]), fold)[:, None]
+        scores = _held_out_scores(X, shares @ np.arange(shares.shape[1])[:, None], fold)
         weight, cuts = train_cumulative(scores, shares, l2=1 / len(shares))
         probabilities = cumulative_probabilities(scores @ weight.clip(min=0), cuts)
     else:
@@ -46,14 +48,42 @@ def out_of_fold_probabilities(
     return pd.DataFrame(probabilities, index=encoded.documents, columns=encoded.classes)
 
 
-def _held_out_scores(X: sparse.csr_array, targets: Floats, fold: Ints) -> Floats:
+def _joined(batches: list[sparse.csr_array]) -> LinearOperator:
+    """The batches as one matrix, with no copy: the features of a million votes can fill a gigabyte."""
+    ends, transposed = np.cumsum([batch.shape[0] for batch in batches]), [batch.T for batch in batches]
+    return LinearOperator(
+        (ends[-1], batches[0].shape[1]),
+        matvec=lambda w: np.concatenate([batch @ w for batch in batches]),
+        rmatvec=lambda rows: sum(map(matmul, transposed, np.split(rows, ends[:-1]))),
+        dtype=np.float64,
+    )
+
+
+def _held_out_scores(X: LinearOperator, targets: Floats, fold: Ints) -> Floats:
     """Each fold's predictions, from the other folds, with their mean taken away and a spread of 1."""
     scores = np.zeros(targets.shape)
     for held in (fold == one for one in np.unique(fold)):
-        model = Ridge(_PENALTY, solver="sparse_cg", tol=_TOLERANCE).fit(X[~held], targets[~held])
         # The other folds' mean is high just when this fold's is low, so it would give labels away.
-        scores[held] = model.predict(X[held]) - targets[~held].mean(axis=0)
+        scores[held] = _ridge(X, targets, ~held)[held]
     return np.asarray(scores / max(scores.std(), 1e-6))
+
+
+def _ridge(X: LinearOperator, targets: Floats, train: np.ndarray) -> Floats:
+    """Every row's predictions, less the mean target, by a ridge regression on the `train` rows alone."""
+
+    def centred(rows: Floats) -> Floats:
+        return np.where(train, rows - rows[train].mean(), 0)
+
+    A = LinearOperator(X.shape, lambda w: centred(X @ w), lambda rows: X.T @ centred(rows), dtype=np.float64)
+    wide = X.shape[1] > train.sum()  # Of the two equal forms, the smaller system is solved.
+    gram = A @ A.T if wide else A.T @ A
+    system = gram + aslinearoperator(_PENALTY * sparse.eye_array(gram.shape[0]))
+    predictions = []
+    for y in map(centred, targets.T):
+        solution = cg(system, y if wide else A.T @ y, rtol=_TOLERANCE)[0]
+        scores = X @ (A.T @ solution if wide else solution)
+        predictions.append(scores - scores[train].mean())
+    return np.column_stack(predictions)
 
 
 def _calibrated(scores: Floats, shares: Floats) -> Floats:

@@ -12,8 +12,8 @@ from ..leakage.text import normalise_text
 from .baseline import Baseline
 from .features import tokens
 
-_FEWEST_TEXTS = 3
-_MOST_WORDS = 10_000
+_MIN_TEXTS = 3
+_MAX_WORDS = 10_000
 
 
 def top_words(model: Baseline, texts: Iterable[str], count: int = 10) -> pd.DataFrame:
@@ -53,7 +53,7 @@ def _common_words(texts: Iterable[str]) -> dict[str, int]:
     folded = {token: normalise_text(token) for token in spellings}
     usual = {folded[token]: token for token, _ in reversed(spellings.most_common())}
     frequencies = Counter(word for text in found for word in dict.fromkeys(map(folded.__getitem__, text)))
-    return {usual[word]: n for word, n in frequencies.most_common(_MOST_WORDS) if n >= _FEWEST_TEXTS}
+    return {usual[word]: n for word, n in frequencies.most_common(_MAX_WORDS) if n >= _MIN_TEXTS}
 
 
 def _log_odds(logits: Floats) -> Floats:

@@ -62,7 +62,7 @@ def _agreement(pairs: list[tuple[Essay, Essay]]) -> dict[str, float]:
         for own, theirs in [(ones, others), (others, ones)]:
             exact += [span in theirs for span in own]
             overlapping += [_overlaps(span, theirs) for span in own]
-    first, second = (np.concatenate([essay.classes for essay in side]) for side in zip(*pairs, strict=True))
+    first, second = (np.concatenate([essay.classes for essay in one]) for one in zip(*pairs, strict=True))
     varied = len(np.union1d(first, second)) > 1
     no_span = "neither annotator marked a span"
     return {

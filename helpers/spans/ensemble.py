@@ -25,7 +25,7 @@ def decide(probabilities: ArrayLike, threshold: float) -> Ints:
         raise ValueError(f"probabilities must be finite, with 8 columns. The shape given is {p.shape}.")
     if not 0 < threshold <= 1:
         raise ValueError(f"threshold is {threshold}. Use a number above 0 and at most 1.")
-    # The margin settles a tie, such as 3 trees of 30 at a threshold of 0.1, whatever the rounding.
+    # The margin decides a tie, such as 3 trees of 30 at a threshold of 0.1, whatever the rounding.
     flagged = 1 - p[:, 0] >= threshold * (1 - 1e-9)
     classes = np.zeros(len(p), dtype=np.int64)
     classes[flagged] = p[flagged, 1:].round(9).argmax(axis=1) + 1

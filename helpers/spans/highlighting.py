@@ -26,19 +26,19 @@ class Highlighted:
     text: str
     spans: tuple[Span, ...]
 
-    def _pieces(self) -> list[tuple[str, str]]:
-        pieces, done = [], 0
+    def _chunks(self) -> list[tuple[str, str]]:
+        chunks, done = [], 0
         for start, end, name in self.spans:
-            pieces += [(self.text[done:start], ""), (self.text[start:end], name)]
+            chunks += [(self.text[done:start], ""), (self.text[start:end], name)]
             done = end
-        return [*pieces, (self.text[done:], "")]
+        return [*chunks, (self.text[done:], "")]
 
     def __repr__(self) -> str:
-        return "".join(f"[{text}|{name}]" if name else text for text, name in self._pieces())
+        return "".join(f"[{text}|{name}]" if name else text for text, name in self._chunks())
 
     def _repr_html_(self) -> str:
-        pieces = [(escape(text), escape(name)) for text, name in self._pieces()]
-        return _BLOCK.format("".join(_MARK.format(text, name) if name else text for text, name in pieces))
+        chunks = [(escape(text), escape(name)) for text, name in self._chunks()]
+        return _BLOCK.format("".join(_MARK.format(text, name) if name else text for text, name in chunks))
 
 
 def show_essay(essay: Essay, classes: ArrayLike | None = None) -> Highlighted:

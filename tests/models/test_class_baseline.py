@@ -151,7 +151,7 @@ def test_a_class_may_be_unused_or_absent_from_either_part(ordered):
 
 @pytest.mark.parametrize("ordered", [True, False])
 def test_a_hundred_classes_keep_a_bounded_number_of_weights(ordered, monkeypatch):
-    monkeypatch.setattr(class_baseline, "_MOST_WEIGHTS", 1000)
+    monkeypatch.setattr(class_baseline, "_MAX_WEIGHTS", 1000)
     fitted = fit_baseline(*(reviews(40, seed, ordered=ordered, classes=range(100)) for seed in (0, 1)))
     assert fitted._weights.size == 2000
     assert fitted.predict_proba(TEXTS).min() > 0
@@ -222,3 +222,30 @@ def test_the_constant_gives_no_class_a_share_of_zero():
 def test_bad_input_is_named(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+@pytest.fixture(scope="module")
+def twenty_classes():
+    """Each text has its class's keyword among words that say nothing."""
+    rng = np.random.default_rng(0)
+    keywords = ["".join(rng.choice(list("abcdefghij"), 6)) for _ in range(20)]
+    label = np.tile(np.arange(20), 12)
+    texts = [f"{keywords[one]} {' '.join(rng.choice(['so', 'it', 'was', 'the'], 3))}" for one in label]
+    votes = pd.DataFrame({"document": range(240), "text": texts, "label": pd.Categorical(label)})
+    return votes[:120], votes[120:180], votes[180:]
+
+
+def test_many_classes_are_learnt_and_a_refit_in_any_order_is_the_same_model(twenty_classes):
+    train, validation, test = twenty_classes
+    fitted = fit_baseline(train, validation)
+    assert fitted.predict(test["text"]).tolist() == test["label"].tolist()
+    again = clone(fitted).fit(train["text"][::-1], train["label"][::-1])
+    assert again.predict_proba(test["text"]) == pytest.approx(fitted.predict_proba(test["text"]), abs=1e-8)
+
+
+def test_the_search_for_many_classes_reaches_scipys_optimum():
+    rng = np.random.default_rng(0)
+    problem = rng.normal(size=(60, 5)), rng.dirichlet(np.ones(12), 60), np.zeros(12), np.eye(12)
+    ours, scipys = (class_baseline._Regression(*problem, large=large) for large in (True, False))
+    for penalty in (4, 1):
+        assert ours.fit(penalty, 200)[0] == pytest.approx(scipys.fit(penalty, 200)[0], abs=1e-5)

@@ -112,3 +112,12 @@ def test_beside_long_texts_a_short_or_partly_unknown_one_keeps_its_full_length()
 def test_ascii_is_cut_as_it_is_beside_other_letters():
     text = "".join(f"{chr(code)}a{chr(code)}{chr(code)} " for code in range(128))
     assert tokens(text) == tokens(f"{text}é")[:-1]
+
+
+def test_batches_make_no_difference(monkeypatch):
+    texts = [f"Text number {n} of {n * n}, and {n % 3} more" for n in range(25)]
+    whole = TextFeatures().fit_transform(texts).toarray()
+    monkeypatch.setattr("helpers.models.features._BATCH", 7)
+    fitted = TextFeatures()
+    assert [batch.shape[0] for batch in fitted.fit_batches(texts)] == [7, 7, 7, 4]
+    assert fitted.transform(texts).toarray() == pytest.approx(whole)

@@ -13,7 +13,7 @@ from tqdm import tqdm
 from ...data.arrays import Ints, as_count, as_finite
 
 _WARM_UP = 0.1  # The share of all steps over which the learning rates rise.
-_LARGEST_GRADIENT = 1.0
+_MAX_GRADIENT_NORM = 1.0
 _LENGTH_JITTER = 0.2  # Lengths are blurred by this share, so that batches differ from epoch to epoch.
 
 
@@ -126,7 +126,7 @@ def _step(network: torch.nn.Module, optimiser: torch.optim.Optimizer, loss: torc
     if not math.isfinite(value := loss.item()):
         raise ValueError(f"Training diverged: the loss is {value}. Use smaller learning rates.")
     torch.autograd.backward(loss)
-    torch.nn.utils.clip_grad_norm_(network.parameters(), _LARGEST_GRADIENT)
+    torch.nn.utils.clip_grad_norm_(network.parameters(), _MAX_GRADIENT_NORM)
     optimiser.step()
     optimiser.zero_grad()
     return value
