@@ -10,7 +10,7 @@ from ..review_sheet import ANSWER, KEY, REVIEWER
 from ..spreadsheets import original_cell
 from ..wording import quoted
 from .load import as_table, parse
-from .load.files import File, find_files, opened
+from .load.files import JSON_LINES, File, find_files, opened
 from .names import key
 from .schema import Schema
 from .table import Status, Table, filled, satisfies
@@ -51,7 +51,9 @@ def is_queue(path: Path | File) -> bool:
     # The keys are ASCII, which every encoding but UTF-16 writes alike, and Latin-1 decodes any bytes.
     for encoding in ("utf-8", "latin-1", "utf-16") if file.size <= _MAX_BYTES else ():
         with suppress(ValueError), opened(file._replace(encoding=encoding), ()) as text:
-            sheets = parse(text, file, Schema(), lambda rows: [islice(rows, 20)])
+            sheets = parse(
+                text, file, Schema(), lambda rows: [islice(rows, 20 if file.ending in JSON_LINES else 1)]
+            )
             return any(has_keys(as_table(frame, one, Schema())) for one in sheets for frame in one.frames)
     return False
 

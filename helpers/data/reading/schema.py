@@ -133,8 +133,10 @@ def _parse(option: str, value: Any) -> Any:
     if option in ("where", "encoding") and isinstance(value, Mapping):
         return tuple(f"{name}={one}" for name in value for one in _strings(value[name]) or [""])
     if option == "delimiter":
-        if len(value := {"tab": "\t", "\\t": "\t"}.get(value, value)) != 1 or value in '"\r\n':
-            raise ValueError(f"--delimiter is {quoted(value)}. Give one character, or the word tab.")
+        if len(value := {"tab": "\t", "\\t": "\t"}.get(value, value)) != 1 or not re.match(
+            r'(?!["\r\n])[\1-\x7f]', value
+        ):
+            raise ValueError(f"--delimiter is {quoted(value)}. Give one ASCII character, or the word tab.")
         return value
     return _strings(value) if option in (*ROLES, *REPEATABLE) else str(value)
 

@@ -1,6 +1,5 @@
 """Texts that have no votes yet, read a chunk at a time so that a file's size does not decide the memory."""
 
-import csv
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
@@ -10,12 +9,12 @@ from typing import IO, Any, cast
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 
 from ..wording import counted, listed, quoted
 from .load import as_table, parse
+from .load.delimited import csv_file
 from .load.files import check_encodings, find_files, opened
-from .load.rows import HEAD, Chunks, Sheet, delimited, grid, parse_csv
+from .load.rows import HEAD, Block, Chunks, Sheet, as_block, grid
 from .names import fold, header_score, usual
 from .propose import choose_text
 from .propose.proposal import Proposal, readings_for
@@ -28,6 +27,7 @@ from .vocabulary import is_prose
 TEXT_OPTIONS = ("text", "document", "encoding", "sheet", "records", "columns", "no_quoting", "delimiter")
 _ROWS, _CHARACTERS = 10_000, 2_000_000  # A chunk ends at whichever comes first.
 _MAX_NOTES = 10
+_NO_DELIMITER = "\x1f"  # for a single column: a control character that nobody types
 
 
 class TextFile:
@@ -85,7 +85,7 @@ class TextFile:
         for number, file in enumerate(files):
             with opened(file, schema.encoding) as text:
                 for sheet in parse(text, file, schema, _chunks, _table_or_lines):
-                    for frame in (frame for frame in sheet.frames if not frame.empty):
+                    for frame in _slices(sheet.frames):
                         share = (
                             frame.index[-1] / sheet.size
                             if sheet.size
@@ -120,6 +120,11 @@ class TextFile:
             name = ",".join(getattr(proposal.schema, role))
             self.notes.append(f"{role.capitalize()}: {quoted(name)} ({proposal.reasons[role]}).")
         return proposal.schema
+
+
+def _slices(frames: Iterable[pd.DataFrame]) -> Iterator[pd.DataFrame]:
+    for frame in (frame for frame in frames if not frame.empty):
+        yield from (frame.iloc[start : start + _ROWS] for start in range(0, len(frame), _ROWS))
 
 
 def _find_text(proposal: Proposal) -> Question | None:
@@ -165,21 +170,27 @@ def _table_or_lines(text: IO[str], source: Source, schema: Schema, chunks: Chunk
     else:
         single = max(names) < 2 and not re.search(r"[,;\t|]", re.sub(r'"[^"]*"', "", head[0]))
     if not single:
-        return delimited(text, source, schema, chunks)
-    if source.format == "txt":
-        return grid(
-            ([line.rstrip("\n")] for line in text), source, replace(schema, columns=("text",)), chunks
-        )
-    rows = parse_csv(text, source.name, quoting=csv.QUOTE_NONE if schema.no_quoting else csv.QUOTE_MINIMAL)
-    return grid(([",".join(row)] for row in rows), source, schema, chunks)
+        return csv_file(text, source, schema, chunks)
+    if source.format != "txt":
+        return csv_file(text, source, replace(schema, delimiter=_NO_DELIMITER), chunks)
+    rows = [[line.rstrip("\n")] for line in islice(text, HEAD)]
+    text.seek(0)
+    return grid(rows, _lines(text), source, replace(schema, columns=("text",)), chunks)
+
+
+def _lines(text: IO[str]) -> Iterator[Block]:
+    first = 1
+    while lines := text.readlines(_CHARACTERS):
+        yield as_block([[line.rstrip("\n")] for line in lines], first)
+        first += len(lines)
 
 
 def _chunks(items: Iterator[Any]) -> Iterable[list[Any]]:
-    """Lists of rows or of numbered records; or Parquet's batches, one at a time."""
+    """Lists of numbered records; or blocks of rows and Parquet's batches, one at a time."""
     chunk, size = [], 0
     for item in items:
         chunk.append(item)
-        size += _CHARACTERS if isinstance(item, pa.RecordBatch) else len(str(item))
+        size += len(str(item)) if isinstance(item, tuple) else _CHARACTERS
         if len(chunk) == _ROWS or size >= _CHARACTERS:
             yield chunk
             chunk, size = [], 0

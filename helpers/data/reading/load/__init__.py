@@ -15,9 +15,10 @@ from ..names import usual
 from ..schema import Schema
 from ..table import Source, Table, check_limit, each, stack
 from ..tools import unnested
+from .delimited import csv_file
 from .files import JSON_LINES, WORKBOOKS, File, opened
 from .records import KEY, json_file, json_lines
-from .rows import Chunks, Sheet, delimited, drop_totals
+from .rows import Chunks, Sheet, drop_totals
 from .workbooks import workbook
 
 _UNREADABLE = (".numbers", ".gz", ".pdf", ".docx")
@@ -61,7 +62,7 @@ def parse(
     file: File,
     schema: Schema,
     chunks: Chunks,
-    lines: Callable[..., Sheet] = delimited,
+    lines: Callable[..., Sheet] = csv_file,
 ) -> list[Sheet]:
     """The sheets of an open file. Where the format allows, rows are parsed as each chunk is asked for."""
     ending, source = file.ending, Source(file.name, file.owner, file.ending[1:].replace("xlsm", "xlsx"))

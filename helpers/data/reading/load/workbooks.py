@@ -12,7 +12,7 @@ from ..questions import AmbiguousFileError, Reading
 from ..schema import Schema
 from ..table import Source, as_cell
 from .files import check_unzipped
-from .rows import HEAD, Chunks, Row, Sheet, find_header, grid
+from .rows import HEAD, Chunks, Row, Sheet, as_block, find_header, grid
 
 _SPELT = re.compile("_x(00[01][0-9A-F]|005F|FFF[EF])_")  # How a workbook holds what XML cannot.
 _Page = tuple[str, bool, Iterator[Row]]  # its title, whether it is visible, and its rows
@@ -53,7 +53,9 @@ def workbook(book: io.BytesIO, source: Source, schema: Schema, chunks: Chunks) -
     sheets = []
     for title in chosen:
         own = Source(f"{name}[{title}]", title, source.format) if len(chosen) > 1 else source
-        sheets.append(grid(iter(pages[title]), own, schema, chunks, ragged=True))
+        width = max(map(len, pages[title][:HEAD]))  # Further down, a cell beside the table is a remark.
+        rows = [row[:width] + [""] * (width - len(row)) for row in pages[title]]
+        sheets.append(grid(rows[:HEAD], iter([as_block(rows)]), own, schema, chunks, ragged=True))
         sheets[-1].size = len(pages[title])
     if sheets and (others := [title for title in titles if title not in chosen]):
         sheets[0].notes.append(f"{name}: read sheet {listed(chosen)} and not {listed(others)} (see --sheet).")
