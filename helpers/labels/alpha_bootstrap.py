@@ -1,6 +1,6 @@
 """A confidence interval for Krippendorff's α."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 import pandas as pd
@@ -66,8 +66,8 @@ def alpha_interval(
     ):
         return withheld("α", reason)
 
-    batches = _resamples(counts, codes, resamples, np.random.default_rng(seed))
-    alphas = np.concatenate([resampled_alphas(*batch, measurement, encoded.positions) for batch in batches])
+    kinds, batches = _resamples(counts, codes, resamples, measurement, np.random.default_rng(seed))
+    alphas = resampled_alphas(kinds, batches, measurement, encoded.positions)
     # α is decided by the votes outside the commonest class. This is Kish's count of groups with them.
     rare = np.delete(counts, counts.sum(axis=0).argmax(), axis=1)
     held = np.bincount(codes, rare.sum(axis=1))
@@ -83,14 +83,17 @@ def alpha_interval(
     return float(low), float(high)
 
 
-def resampled_alphas(counts: Ints, copies: Ints, level: Level, positions: Floats) -> Floats:
-    """Return `alpha_from_counts` for each row of `copies`, which says how often each document was drawn."""
-    totals = copies @ counts.astype(float)
-    distances = squared_distances(level, positions, totals)
-    observed = np.vecdot(copies, disagreement(counts, distances))
-    expected = disagreement(totals[:, None], distances)[:, 0]
-    with np.errstate(invalid="ignore"):
-        return np.asarray(1 - observed / expected)
+def resampled_alphas(counts: Ints, batches: Iterable[Ints], level: Level, positions: Floats) -> Floats:
+    """Return `alpha_from_counts` for each row of each batch, which says how often each document was drawn."""
+    votes, alphas, within = counts.astype(float), [], None
+    for copies in batches:
+        totals = copies @ votes
+        if within is None or level == "ordinal":  # Only ordinal distances differ between resamples.
+            distances = squared_distances(level, positions, totals)
+            within = disagreement(counts, distances)
+        with np.errstate(invalid="ignore"):
+            alphas.append(1 - np.vecdot(copies, within) / disagreement(totals[:, None], distances)[:, 0])
+    return np.concatenate(alphas)
 
 
 def too_few_for_alpha(compared: int, votes_by_class: Sequence[float]) -> str | None:
@@ -116,9 +119,9 @@ def _group_codes(groups: pd.Series | None, documents: pd.Index) -> Ints:
 
 
 def _resamples(
-    counts: Ints, codes: Ints, resamples: int, rng: np.random.Generator
-) -> Iterator[tuple[Ints, Ints]]:
-    """Yield the distinct rows of counts, and how many of each the resamples hold, a batch at a time."""
+    counts: Ints, codes: Ints, resamples: int, level: Level, rng: np.random.Generator
+) -> tuple[Ints, Iterator[Ints]]:
+    """Return the distinct rows of counts, and how many of each the resamples hold, a batch at a time."""
     # Ordered by their total first, so that a seed gives the intervals that stored reports hold.
     rows = pd.DataFrame(np.column_stack([counts.sum(axis=1), counts[:, 1:]]))
     kind = rows.groupby(list(rows)).ngroup().to_numpy()
@@ -132,6 +135,7 @@ def _resamples(
         # Groups that are put together stay independent of the rest, and are quicker to draw.
         members = sparse.csr_array((np.ones_like(kind), (codes % _MAX_GROUPS, kind)))
         frequency = np.ones(members.shape[0], dtype=np.int64)
-    units, batch = frequency.sum(), max(_CELLS_PER_BATCH // (max(kinds.shape) * kinds.shape[1]), 1)
-    for done in range(0, resamples, batch):
-        yield kinds, rng.multinomial(units, frequency / units, size=min(batch, resamples - done)) @ members
+    cells = max(*kinds.shape, len(frequency)) * (kinds.shape[1] if level == "ordinal" else 1)
+    units, batch = frequency.sum(), max(_CELLS_PER_BATCH // cells, 1)
+    sizes = (min(batch, resamples - done) for done in range(0, resamples, batch))
+    return kinds, (rng.multinomial(units, frequency / units, size=size) @ members for size in sizes)

@@ -11,8 +11,8 @@ from ..data.arrays import Ints
 from ..data.votes import validate_and_encode
 from ..data.wording import counted, listed
 from ..labels.targets import document_metadata, hard_targets
-from .duplicates import connected_groups, near_duplicate_pairs
-from .groups import group_checked_votes, group_column, longest_stock_phrase, text_families
+from .duplicates import connected_groups
+from .groups import group_checked_votes, group_column, longest_stock_phrase, text_families, text_pairs
 from .splits import PARTS, group_times, stratified_parts
 from .text import normalise_text
 
@@ -48,7 +48,7 @@ def extend_split(
     by_time: bool = False,
     opened: bool = False,
     stay_out: Collection[Hashable] = (),
-    families: pd.Series | None = None,
+    pairs: Ints | None = None,
     only_in: Mapping[Hashable, Collection[str]] | None = None,
     former: pd.DataFrame | None = None,
 ) -> Extension:
@@ -66,7 +66,7 @@ def extend_split(
         opened: The test set has been opened, so it takes no document and its relatives are left out. By
             time, what would have gone there goes to validation.
         stay_out: Documents that an earlier extension left out.
-        families: As in `document_groups`. It is not used beside `former`.
+        pairs: The documents' `text_pairs`, if you have them. They are not used beside `former`.
         only_in: The parts that some documents are confined to. An old one among them, such as one that has
             been edited, is judged as if it were new.
         former: The `text`, `group` and `part` of what the parts once held. Its relatives follow it too.
@@ -81,8 +81,9 @@ def extend_split(
     if former is not None and len(former):
         former = former.set_axis([f"\0{number}" for number in range(len(former))])  # No id is like these.
         documents = pd.concat([documents.astype(object), former[documents.columns]]).rename_axis("document")
-        known, families = pd.concat([known, former["part"]]), None
-    linked, present = _linked(documents, assignment, families), documents.index.isin(labels.index)
+        known, pairs = pd.concat([known, former["part"]]), None
+    pairs = text_pairs(documents) if pairs is None else pairs
+    linked, present = _linked(documents, assignment, pairs), documents.index.isin(labels.index)
 
     parts = pd.Index(PARTS).get_indexer(known.reindex(documents.index))
     barred = documents.index.isin(list(stay_out))
@@ -97,7 +98,7 @@ def extend_split(
     plain, contested = grown & (choices > 0), grown & (choices == 0)
 
     parts[plain & (choices == 1)] = open_to[plain & (choices == 1)].argmax(axis=1)
-    ties, reasons = _follow(documents, linked["stock_phrase"], parts, contested, new, allowed, opened)
+    ties, reasons = _follow(documents, pairs, linked["stock_phrase"], parts, contested, new, allowed, opened)
     groups = _group_numbers(assignment["group"].reindex(documents.index), linked["group"].where(plain), ties)
     for count in (2, 3):  # With two choices, it is the test part that is closed.
         if not (free := plain & (choices == count)).any():
@@ -115,11 +116,10 @@ def extend_split(
     return Extension(extended, left_out)
 
 
-def _linked(documents: pd.DataFrame, assignment: pd.DataFrame, families: pd.Series | None) -> pd.DataFrame:
+def _linked(documents: pd.DataFrame, assignment: pd.DataFrame, pairs: Ints) -> pd.DataFrame:
     """The documents' groups as they would be in a new split."""
     votes = documents.reset_index().assign(label=0)
-    if families is None:
-        families = pd.Series(text_families(documents), documents.index)
+    families = pd.Series(text_families(documents, pairs=pairs), documents.index)
     linked = group_checked_votes(votes, None, 0.7, None, families)
     # More documents raise the size that a group may have, but what was a stock phrase has to remain one.
     if (words := longest_stock_phrase(documents, assignment)) > longest_stock_phrase(documents, linked):
@@ -129,6 +129,7 @@ def _linked(documents: pd.DataFrame, assignment: pd.DataFrame, families: pd.Seri
 
 def _follow(
     documents: pd.DataFrame,
+    pairs: Ints,
     stock: pd.Series,
     parts: Ints,
     contested: np.ndarray,
@@ -143,7 +144,7 @@ def _follow(
     waiting = np.flatnonzero(contested & new).tolist()
     if not waiting:
         return [], {}
-    own, near = _marks(documents, stock, np.flatnonzero(contested).tolist())
+    own, near = _marks(documents, pairs, stock, np.flatnonzero(contested).tolist())
     holders: dict[Hashable, dict[int, int]] = defaultdict(dict)  # For a mark, one document in each part.
 
     def place(row: int) -> None:
@@ -179,16 +180,14 @@ def _follow(
 
 
 def _marks(
-    documents: pd.DataFrame, stock: pd.Series, rows: list[int]
+    documents: pd.DataFrame, pairs: Ints, stock: pd.Series, rows: list[int]
 ) -> tuple[dict[int, list[Hashable]], dict[int, list[Hashable]]]:
     """Each row's own text and group, and those again with every text that is nearly its own."""
     cells = documents.reindex(columns=["text", "group"]).astype(object)
     texts, groups = (cells[name].where(cells[name].notna(), "").map(str).tolist() for name in cells)
-    # Similarity depends on how rare an n-gram is, so all the texts are searched, as they were for the groups.
-    written = [text for text in texts if text.strip()]
     alike = defaultdict(list)
-    marks = [("text", normalise_text(text)) for text in written]
-    for one, other in near_duplicate_pairs(written)[["first", "second"]].to_numpy().tolist():
+    marks = [("text", normalise_text(text)) for text in texts]
+    for one, other in pairs.tolist():
         first, second = marks[one], marks[other]
         if first != second:
             alike[first].append(second)

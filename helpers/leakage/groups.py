@@ -6,7 +6,7 @@ import pandas as pd
 from ..data.arrays import Ints
 from ..data.votes import column_now, validate_votes
 from ..labels.targets import document_metadata
-from .duplicates import connected_groups, near_duplicate_groups
+from .duplicates import connected_groups, near_duplicate_pairs
 from .text import words
 
 _MAX_STOCK_WORDS = 5
@@ -72,13 +72,22 @@ def group_column(votes: pd.DataFrame, group: str | None) -> str | None:
     return column
 
 
-def text_families(documents: pd.DataFrame, threshold: float = 0.7) -> Ints:
-    """Return a near-duplicate group id for each row. A row with no text is a group of its own."""
-    families = pd.Series(np.nan, index=range(len(documents)))
-    if "text" in documents:
-        written = ~_blank(documents["text"])
-        families[written] = near_duplicate_groups(documents["text"][written], threshold)
-    return _codes(families)
+def text_pairs(documents: pd.DataFrame, threshold: float = 0.7) -> Ints:
+    """Return the `near_duplicate_pairs` as positions of rows, shape (pairs, 2). A blank text has none."""
+    if "text" not in documents:
+        return np.empty((0, 2), dtype=np.int64)
+    written = np.flatnonzero(~_blank(documents["text"]))
+    pairs = near_duplicate_pairs(documents["text"].iloc[written], threshold)
+    return np.asarray(written[pairs[["first", "second"]].to_numpy()])
+
+
+def text_families(documents: pd.DataFrame, threshold: float = 0.7, *, pairs: Ints | None = None) -> Ints:
+    """Return a near-duplicate group id for each row. A row with no text is a group of its own.
+
+    Pass the `text_pairs` if you have them, to save the search.
+    """
+    pairs = text_pairs(documents, threshold) if pairs is None else pairs
+    return _codes(pd.Series(connected_groups(len(documents), pairs[:, 0], pairs[:, 1])))
 
 
 def longest_stock_phrase(documents: pd.DataFrame, groups: pd.DataFrame) -> int:

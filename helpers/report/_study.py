@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..data.arrays import Ints
 from ..data.storage import digest
 from ..data.votes import (
     REVIEW_COLUMNS,
@@ -20,7 +21,7 @@ from ..data.votes import (
 from ..labels.annotator_groups import MIN_PEOPLE
 from ..labels.targets import document_table, soft_targets, vote_counts
 from ..labels.tie_breakers import mark_answers, tie_breakers
-from ..leakage.groups import text_families
+from ..leakage.groups import text_families, text_pairs
 from .audit import document_traits
 
 _NOT_METADATA = (*VOTE_COLUMNS, *REVIEW_COLUMNS, "text", "group", "time", "part")
@@ -90,9 +91,14 @@ class Study:
         return [c if isinstance(c, int | float | str) else str(c) for c in self.encoded.classes.tolist()]
 
     @cached_property
+    def pairs(self) -> Ints:
+        """The positions of the documents that are near-duplicates of each other."""
+        return text_pairs(self.documents)
+
+    @cached_property
     def families(self) -> pd.Series:
         """Each document's family of near-duplicates."""
-        return pd.Series(text_families(self.documents), index=self.documents.index)
+        return pd.Series(text_families(self.documents, pairs=self.pairs), index=self.documents.index)
 
     @cached_property
     def traits(self) -> pd.DataFrame:

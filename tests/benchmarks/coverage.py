@@ -96,7 +96,7 @@ def alpha_trials(rng, trials, population, size):
         votes = as_votes(counts[rows], ordered)
         kinds, frequency = np.unique(votes.counts, axis=0, return_counts=True)
         copies = rng.multinomial(len(rows), frequency / len(rows), 500)
-        plain = resampled_alphas(kinds, copies, alpha_level(votes), votes.positions)
+        plain = resampled_alphas(kinds, [copies], alpha_level(votes), votes.positions)
         bounds.append(
             [*alpha_interval(votes, groups=groups, resamples=1000, seed=trial), *percentiles(plain)]
         )

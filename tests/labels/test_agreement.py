@@ -172,4 +172,4 @@ def test_a_resample_has_the_alpha_of_its_documents_written_out(level):
     rng, positions = np.random.default_rng(0), np.array([0.0, 1, 2, 5])
     counts, copies = rng.multinomial(rng.integers(2, 6, size=20), [0.25] * 4), rng.integers(3, size=(5, 20))
     plain = [alpha_from_counts(counts.repeat(drawn, axis=0), level, positions) for drawn in copies]
-    assert resampled_alphas(counts, copies, level, positions) == pytest.approx(plain)
+    assert resampled_alphas(counts, [copies[:2], copies[2:]], level, positions) == pytest.approx(plain)

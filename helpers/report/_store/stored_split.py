@@ -80,7 +80,7 @@ class StoredSplit:
                 by_time=request.seed is None,
                 opened=self.opened,
                 stay_out=ids_of(left_out),
-                families=None if len(former) else whole.families,
+                pairs=None if len(former) else whole.pairs,
                 only_in=only_in,
                 former=former,
             )

@@ -7,8 +7,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 import pandas as pd
 
+from ...data.arrays import Ints
 from ...data.spreadsheets import spreadsheet_cell
 from ...data.tables import table_bytes
 from .state import STATE
@@ -19,26 +21,38 @@ if TYPE_CHECKING:
 _PART_FILES = {part: f"parts/{part}.jsonl" for part in ("train", "validation", "test")}
 TABLES = ("split.csv", *_PART_FILES.values())
 LEFT_OUT = "left_out.csv"
+_ROWS_AT_ONCE = 10_000
 
 
-def split_tables(study: "Study", assignment: pd.DataFrame, test: dict[str, list[Any]]) -> dict[str, str]:
+def split_tables(study: "Study", assignment: pd.DataFrame, test: dict[str, list[Any]]) -> dict[str, bytes]:
     """The split for a spreadsheet, and each part for a program. The test part has no labels."""
     sheet = assignment[["part", "group"]].rename(index=spreadsheet_cell)
-    contents = [sheet.to_csv(quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n")]
-    table = study.documents.filter(["text"]).assign(group=assignment["group"]).join(study.tallies)
-    if study.encoded.binary:
-        table = table.assign(soft=study.soft, hard=study.documents["hard"])
-    else:
-        names = [str(name) for name in study.classes]
-        table = table.assign(
-            counts=[dict(zip(names, row, strict=True)) for row in table["counts"]],
-            soft=study.soft.set_axis(names, axis="columns").to_dict("records"),
-            hard=[study.classes[code] for code in study.documents["hard"].cat.codes],
-        )
-    parts = [table[assignment["part"][table.index] == part].reset_index() for part in ("train", "validation")]
-    parts.append(pd.DataFrame(test).filter(["document", "text"]))
-    contents += [rows.to_json(orient="records", lines=True) for rows in parts]
+    contents = [sheet.to_csv(quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n").encode(errors="replace")]
+    placed = assignment.loc[study.documents.index]
+    for part in ("train", "validation"):
+        rows = np.flatnonzero(placed["part"] == part)
+        chunks = np.array_split(rows, 1 + len(rows) // _ROWS_AT_ONCE)
+        contents.append(b"".join(_labelled_lines(study, placed["group"], chunk).encode() for chunk in chunks))
+    contents.append(_json_lines(pd.DataFrame(test).filter(["document", "text"])).encode())
     return dict(zip(TABLES, contents, strict=True))
+
+
+def _labelled_lines(study: "Study", groups: pd.Series, rows: Ints) -> str:
+    documents, soft = study.documents.iloc[rows], study.soft.iloc[rows]
+    table = documents.filter(["text"]).assign(group=groups.iloc[rows], count=documents["count"]).reset_index()
+    if study.encoded.binary:
+        labels = {"positive": documents["positive"], "soft": soft, "hard": documents["hard"]}
+        return _json_lines(table.assign(**{name: one.array for name, one in labels.items()}))
+    # With many classes, a dictionary for each document would take most of the report's memory.
+    names = [str(name) for name in study.classes]
+    by_class = (pd.DataFrame(one, columns=names) for one in (study.encoded.counts[rows], soft.to_numpy()))
+    hard = pd.DataFrame({"hard": [study.classes[code] for code in documents["hard"].cat.codes]})
+    lines = zip(*(_json_lines(one).splitlines() for one in (table, *by_class, hard)), strict=True)
+    return "".join(f'{a[:-1]},"counts":{counts},"soft":{shares},{z[1:]}\n' for a, counts, shares, z in lines)
+
+
+def _json_lines(table: pd.DataFrame) -> str:
+    return str(table.to_json(orient="records", lines=True))
 
 
 def left_out_table(folder: Path, left_out: list[dict[str, str]]) -> dict[str, bytes]:
