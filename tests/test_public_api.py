@@ -16,7 +16,8 @@ from helpers.practice.chapters import read_notebook
 ROOT = Path(__file__).parents[1]
 RELEASED = (ROOT / "tests/released_imports.txt").read_text(encoding="utf-8")
 IMPORT = re.compile(r"from (?:helpers|split_decisions)\.?([\w.]*) import (\([^)]*\)|[\w, ]+)")
-LISTING = re.compile(r"automodule:: split_decisions\.(\S+)\n +:members: ([^:`]+)")
+MODULE = re.compile(r"automodule:: split_decisions\.(\S+)(.*?)```", re.DOTALL)
+NAMES = re.compile(r"(?::members:|py:data::)((?: +[\w, ]+\n)+)")
 NEEDS_TORCH = [False, pytest.param(True, marks=pytest.mark.neural)]
 
 
@@ -36,8 +37,11 @@ def read(*patterns):
 
 @pytest.fixture(scope="module")
 def reference():
-    listings = LISTING.findall("\n".join(read("book/api/*.md")))
-    return {(module, name.strip()) for module, names in listings for name in names.split(",")}
+    return {
+        (module, name)
+        for module, listing in MODULE.findall("\n".join(read("book/api/*.md")))
+        for name in re.findall(r"\w+", " ".join(NAMES.findall(listing)))
+    }
 
 
 @pytest.fixture(scope="module")
@@ -81,12 +85,19 @@ def test_every_name_in_the_reference_is_shown_or_is_a_result_or_an_error(docs, r
     shown = set(re.findall(r"\w+", " ".join(code)))
     listed = {name for _, name in reference}
     source = read("helpers/**/*.py")
-    returned = {
-        word
-        for text in source
-        for node in ast.parse(text).body
-        if isinstance(node, ast.FunctionDef) and node.name in shown & listed
-        for word in re.findall(r"\w+", ast.unparse(node.returns))
-    }
+    defined = [
+        node for text in source for node in ast.parse(text).body if getattr(node, "name", "") in listed
+    ]
+    types = [
+        one for node in defined for one in (node.bases if isinstance(node, ast.ClassDef) else [node.returns])
+    ]
+    returned_or_inherited = set(re.findall(r"\w+", " ".join(map(ast.unparse, types))))
     raised = set(re.findall(r"(?:raise |warn\(.*, )(\w+(?:Error|Warning))\b", "\n".join(source)))
-    assert listed - shown - returned - raised == set()
+    assert listed - shown - returned_or_inherited - raised == set()
+
+
+@pytest.mark.slow
+def test_the_built_reference_has_an_entry_for_each_name(reference):
+    """autodoc leaves out, in silence, a listed name that has no docstring."""
+    entries = re.findall(r'id="split_decisions\.([\w.]+)"', "".join(read("book/_build/html/book/api/*.html")))
+    assert {f"{module}.{name}" for module, name in reference} - set(entries) == set()

@@ -1,4 +1,4 @@
-"""A Sphinx extension that completes the API pages, whose `:members:` are the list of what is public.
+"""A Sphinx extension that completes the API pages, which list the public names of each module.
 
 Each name that `split_decisions` exports gets its example, the doctest in book/api/examples/NAME.txt.
 """
@@ -12,8 +12,8 @@ import split_decisions
 EXAMPLES = Path(__file__).parents[1] / "api/examples"
 
 
-def add_path(app: Sphinx, what: str, name: str, member: object, options: dict, lines: list[str]) -> None:
-    if what == "module" and options.get("members"):
+def add_path(app: Sphinx, what: str, name: str, member: object, options: object, lines: list[str]) -> None:
+    if what == "module" and name.count(".") > 1:
         lines[:0] = [f"Import from `{name}`.", ""]
 
 
@@ -32,10 +32,7 @@ def list_functions(app: Sphinx, page: str, template: str, context: dict[str, obj
 
 def skip_member(app: Sphinx, what: str, name: str, *details: object) -> bool | None:
     """scikit-learn adds methods such as set_fit_request to every estimator. They are not ours to document."""
-    if name.startswith("set_") and name.endswith("_request"):
-        return True
-    # What a page lists is shown even if it has no docstring, as a constant has not.
-    return False if what == "module" else None
+    return True if name.startswith("set_") and name.endswith("_request") else None
 
 
 def setup(app: Sphinx) -> dict[str, bool]:

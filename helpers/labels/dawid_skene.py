@@ -66,7 +66,7 @@ class DawidSkene:
 
     @cached_property
     def confusions(self) -> dict[Hashable, pd.DataFrame]:
-        """Each annotator's K × K matrix: the chance of each vote (columns) given the true class (rows)."""
+        """Each annotator's K × K matrix of the chance of each vote (columns) by true class (rows)."""
         classes = self.posterior.columns if self.posterior.ndim == 2 else pd.Index([0, 1])
         truth, vote = classes.rename("class"), classes.rename("vote")
         matrices = (pd.DataFrame(matrix, truth, vote) for matrix in self.rates)

@@ -71,7 +71,7 @@ class Split:
 
     @property
     def development(self) -> pd.DataFrame:
-        """The train and validation votes together: all that you may look at before the final evaluation."""
+        """The train and validation votes together, all that you may look at before the final evaluation."""
         return pd.concat([self.train, self.validation], ignore_index=True)
 
     def __repr__(self) -> str:
