@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ..practice.bank.questions import BankQuestion, load_questions
-from ..practice.bank.sitting import Sitting
-
 if TYPE_CHECKING:
     from rich.console import Console
 
-_WIDEST = 100
+    from ..practice.bank.questions import BankQuestion
+    from ..practice.bank.sitting import Sitting
+
+_MAX_WIDTH = 100
 
 
 def quiz(
@@ -34,6 +34,9 @@ def quiz(
     ] = None,
 ) -> None:
     """Practise interview questions. Those you miss come back."""
+    from ..practice.bank.questions import load_questions
+    from ..practice.bank.sitting import Sitting
+
     questions = load_questions(topic or (), difficulty or ())
     if anki:
         from ..practice.bank.anki import write_anki
@@ -45,10 +48,10 @@ def quiz(
         _sit(Sitting(questions, record, count), record)
 
 
-def _sit(sitting: Sitting, record: Path) -> None:
+def _sit(sitting: "Sitting", record: Path) -> None:
     from rich.console import Console
 
-    console = Console(width=min(Console().width, _WIDEST), highlight=False, markup=False)
+    console = Console(width=min(Console().width, _MAX_WIDTH), highlight=False, markup=False)
     console.print("Answer aloud, then reveal. Type q at any prompt to stop; every mark is saved at once.")
     with suppress(typer.Abort, KeyboardInterrupt):
         while sitting.waiting:
@@ -65,7 +68,7 @@ def _sit(sitting: Sitting, record: Path) -> None:
         typer.echo("\nNothing was marked.")
 
 
-def _ask(console: "Console", question: BankQuestion) -> bool:
+def _ask(console: "Console", question: "BankQuestion") -> bool:
     from rich.markdown import Markdown
 
     def show(*blocks: str) -> None:

@@ -3,7 +3,11 @@
 An exercise is four cells in a row: its statement, a code cell tagged `answer`, a Markdown cell tagged
 `reasoning`, and the call to `check`. The answer defines the exercise's name. Statements after that
 definition make it an experiment: they run it.
+
+nbformat takes two seconds to load its validators, so only the functions that need it import it.
 """
+
+from __future__ import annotations
 
 import ast
 import copy
@@ -11,15 +15,15 @@ import hashlib
 import itertools
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
-import nbformat
-from nbformat import NotebookNode
-from nbformat.v4 import new_code_cell, new_markdown_cell
+from .places import typed_name
 
-from .places import short_name as short_name
-from .places import typed_name as typed_name
+if TYPE_CHECKING:
+    from nbformat import NotebookNode
 
 _METADATA = "split_decisions"
 _CHECK = re.compile(r"""check\(\s*["'](\w+)["']""")
@@ -36,22 +40,35 @@ package from the book's start page, put it beside this notebook (in Colab, uploa
 
 def read_notebook(path: str | Path) -> NotebookNode:
     """Read a notebook file, or raise a ValueError that names it."""
-    content = Path(path).read_bytes()
-    try:
-        notebook: NotebookNode = nbformat.reads(content.decode("utf-8-sig"), as_version=4)
-    except (ValueError, AttributeError, KeyError, TypeError, nbformat.ValidationError) as error:
-        raise ValueError(f"{path} is damaged or is not a notebook.") from error
+    import nbformat
+
+    with _parsing(path, nbformat.ValidationError) as text:
+        notebook: NotebookNode = nbformat.reads(text, as_version=4)
     return notebook
 
 
-def has_tag(cell: NotebookNode, tag: str) -> bool:
+def notebook_bytes(notebook: NotebookNode) -> bytes:
+    """Return what a notebook's file holds."""
+    import nbformat
+
+    return f"{nbformat.writes(notebook)}\n".encode()
+
+
+def has_tag(cell: Mapping[str, Any], tag: str) -> bool:
     """Say whether a cell carries a tag."""
-    return tag in cell.metadata.get("tags", [])
+    return tag in cell["metadata"].get("tags", [])
 
 
-def exercise_names(chapter: NotebookNode) -> list[str]:
+def exercise_names(chapter: Mapping[str, Any]) -> list[str]:
     """Return the names of a solved chapter's exercises, in order."""
-    return [_name(_definition(cell.source, checked)) for cell, checked in _answers(chapter)]
+    return [_name(_definition(_source(cell), checked)) for cell, checked in _answers(chapter)]
+
+
+def read_exercise_names(path: Path) -> list[str]:
+    """Return the names of the exercises in a solved chapter's file, which is read as plain JSON."""
+    with _parsing(path) as text:
+        answers = [(_source(cell), checked) for cell, checked in _answers(json.loads(text))]
+    return [_name(_definition(*answer)) for answer in answers]
 
 
 def stub(answer: str, name: str | None = None) -> str:
@@ -74,6 +91,8 @@ def blank(chapter: NotebookNode, file_name: str, relink: Callable[[str], str] = 
 
     `relink` rewrites each Markdown cell, for a copy that will not have the book beside it.
     """
+    from nbformat.v4 import new_markdown_cell
+
     notebook = copy.deepcopy(chapter)
     for cell, checked in _answers(notebook):
         cell.source = stub(cell.source, checked)
@@ -106,6 +125,21 @@ def is_edited(notebook: NotebookNode) -> bool:
     return origin(notebook) != _digest(notebook)
 
 
+@contextmanager
+def _parsing(path: str | Path, *errors: type[Exception]) -> Iterator[str]:
+    """Yield a notebook file's text, and name the file if the block cannot make sense of it."""
+    content = Path(path).read_bytes()
+    try:
+        yield content.decode("utf-8-sig")
+    except (ValueError, AttributeError, KeyError, TypeError, *errors) as error:
+        raise ValueError(f"{path} is damaged or is not a notebook.") from error
+
+
+def _source(cell: Mapping[str, Any]) -> str:
+    """A file holds a cell's source as a list of lines, which nbformat joins."""
+    return "".join(cell["source"])
+
+
 def _digest(notebook: NotebookNode) -> str:
     sources = [cell.source for cell in notebook.cells if cell.source]
     return hashlib.sha256(json.dumps(sources).encode()).hexdigest()[:16]
@@ -113,6 +147,8 @@ def _digest(notebook: NotebookNode) -> str:
 
 def _without_working(cells: list[NotebookNode]) -> list[NotebookNode]:
     """Leave out the cells tagged `worked`. Each run of them that holds code leaves one empty cell."""
+    from nbformat.v4 import new_code_cell
+
     kept: list[NotebookNode] = []
     for worked, run in itertools.groupby(cells, key=lambda cell: has_tag(cell, "worked")):
         if not worked:
@@ -122,12 +158,12 @@ def _without_working(cells: list[NotebookNode]) -> list[NotebookNode]:
     return kept
 
 
-def _answers(chapter: NotebookNode) -> list[tuple[NotebookNode, str | None]]:
+def _answers(chapter: Mapping[str, Any]) -> list[tuple[NotebookNode, str | None]]:
     """Return each answer cell, with the name in the next call to `check`."""
     answers = []
-    for position, cell in enumerate(chapter.cells):
+    for position, cell in enumerate(chapter["cells"]):
         if has_tag(cell, "answer"):
-            calls = (_CHECK.match(later.source) for later in chapter.cells[position + 1 :])
+            calls = (_CHECK.match(_source(later)) for later in chapter["cells"][position + 1 :])
             answers.append((cell, next((call[1] for call in calls if call), None)))
     return answers
 

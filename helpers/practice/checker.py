@@ -27,7 +27,7 @@ from ._comparison import (
 )
 from ._display import Verbatim, labelled, paragraph
 from ._limits import MOST_BYTES, Stopped, TooSlow, run_limited
-from .exercise import Case, Exercise, Question, Review, all_exercises
+from .exercise import AnyExercise, Case, Exercise, Question, Review, all_exercises, find_exercise
 from .progress import progress_folder, record_pass
 
 # An input may take this much processor time, or this many times what the reference takes over all inputs.
@@ -52,13 +52,13 @@ class Feedback:
 
 def check(name: str, answer: Any) -> Feedback:
     """Check your answer to the exercise `name` and print the feedback. Pass a function without calling it."""
-    known = all_exercises()
-    if name not in known:
-        close = difflib.get_close_matches(str(name), known, n=1)
+    exercise = find_exercise(str(name))
+    if exercise is None:
+        close = difflib.get_close_matches(str(name), all_exercises(), n=1)
         raise ValueError(
             f"There is no exercise {name!r}." + (f" Did you mean {close[0]!r}?" if close else "")
         )
-    feedback = judge(known[name], answer)
+    feedback = judge(exercise, answer)
     print(feedback.message)
     if feedback.passed and (folder := progress_folder()):
         try:
@@ -68,7 +68,7 @@ def check(name: str, answer: Any) -> Feedback:
     return feedback
 
 
-def judge(exercise: Exercise | Question | Review, answer: Any) -> Feedback:
+def judge(exercise: AnyExercise, answer: Any) -> Feedback:
     """Return the feedback on an answer without printing it."""
     if answer is None or answer is ...:
         return _not_attempted(exercise)
@@ -174,7 +174,7 @@ def _skipped_exercise(exercise: Exercise, outcomes: list[_Outcome]) -> tuple[Exe
         if isinstance(outcome.error, NotImplementedError):
             *_, (frame, _) = traceback.walk_tb(outcome.error.__traceback__)
             name = frame.f_code.co_name
-            other, stub = all_exercises().get(name), frame.f_globals.get(name)
+            other, stub = find_exercise(name), frame.f_globals.get(name)
             is_stub = getattr(stub, "__code__", None) is frame.f_code
             if isinstance(other, Exercise) and name != exercise.name and is_stub:
                 return other, frame.f_globals
@@ -341,9 +341,9 @@ def _shown(outcome: _Outcome) -> Any:
     return Verbatim(f"{type(outcome.error).__name__}: {first_line}".removesuffix(": "))
 
 
-def _not_attempted(exercise: Exercise | Question | Review) -> Feedback:
+def _not_attempted(exercise: AnyExercise) -> Feedback:
     return Feedback(False, f"{exercise.name}: not attempted.", attempted=False)
 
 
-def _not_yet(exercise: Exercise | Question | Review, *sections: str, mistake: str | None = None) -> Feedback:
+def _not_yet(exercise: AnyExercise, *sections: str, mistake: str | None = None) -> Feedback:
     return Feedback(False, "\n\n".join([f"{exercise.name}: not yet.", *sections]), mistake=mistake)

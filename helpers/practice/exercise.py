@@ -1,19 +1,19 @@
 """What an exercise is made of: a plain reference, inputs to try, and the mistakes that people make."""
 
 import importlib
-import pkgutil
+import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cache
+from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 
-from . import exercises
-
 Case: TypeAlias = dict[str, Any]
 Cases: TypeAlias = Callable[[np.random.Generator], Iterable[Case]]
 _Function = TypeVar("_Function", bound=Callable[..., Any])
+_FILES = sorted(Path(__file__).with_name("exercises").glob("[!_.]*.py"))
 
 
 @dataclass(frozen=True)
@@ -89,15 +89,27 @@ class Review:
     faults: Callable[[Any], list[str]]
 
 
+AnyExercise: TypeAlias = Exercise | Question | Review
+
+
 @cache
-def all_exercises() -> dict[str, Exercise | Question | Review]:
+def find_exercise(name: str) -> AnyExercise | None:
+    """Return the exercise of that name, if any. Only its module is loaded, since all of them take seconds."""
+    definition = re.compile(rf'\(\s*"{re.escape(name)}",')
+    files = (file for file in _FILES if definition.search(file.read_text(encoding="utf-8")))
+    return next((item for file in files for item in _defined_in(file) if item.name == name), None)
+
+
+@cache
+def all_exercises() -> dict[str, AnyExercise]:
     """Return every exercise in the book by name, in chapter order."""
-    found: dict[str, Exercise | Question | Review] = {}
-    for chapter in pkgutil.iter_modules(exercises.__path__, f"{exercises.__name__}."):
-        for item in vars(importlib.import_module(chapter.name)).values():
-            if (
-                isinstance(item, Exercise | Question | Review)
-                and found.setdefault(item.name, item) is not item
-            ):
-                raise ValueError(f"Two exercises are called {item.name!r}.")
+    found: dict[str, AnyExercise] = {}
+    for item in (item for file in _FILES for item in _defined_in(file)):
+        if found.setdefault(item.name, item) is not item:
+            raise ValueError(f"Two exercises are called {item.name!r}.")
     return found
+
+
+def _defined_in(file: Path) -> list[AnyExercise]:
+    module = importlib.import_module(f".exercises.{file.stem}", __package__)
+    return [item for item in vars(module).values() if isinstance(item, AnyExercise)]

@@ -3,6 +3,8 @@
 Each function reads all that it needs before it writes, so a damaged chapter stops it with nothing changed.
 """
 
+from __future__ import annotations
+
 import importlib.util
 import os
 import subprocess
@@ -10,22 +12,16 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Literal
-
-import nbformat
-from nbformat import NotebookNode
+from typing import TYPE_CHECKING, Literal
 
 from ..data.storage import write_atomically
 from ._files import repair, replace_keeping_copy
-from .chapters import (
-    blank,
-    exercise_names,
-    is_edited,
-    origin,
-    read_notebook,
-)
+from .chapters import blank, is_edited, notebook_bytes, origin, read_exercise_names, read_notebook
 from .places import BUNDLED, chapter_files, find_workspace, short_name, typed_name
 from .progress import has_progress, passed_exercises
+
+if TYPE_CHECKING:
+    from nbformat import NotebookNode
 
 _GENERATED = {"_build", "__pycache__", ".ipynb_checkpoints"}
 _NOTEBOOK_START = b'{\n "cells"'
@@ -54,7 +50,7 @@ def lay_out(folder: Path) -> tuple[list[Path], list[Path]]:
         if path.exists() and not _is_cut_off(path):
             kept.append(path)
         else:
-            contents[path] = _encoded(_blank_of(chapter))
+            contents[path] = notebook_bytes(_blank_of(chapter))
     written = [path for path in contents if path not in kept]
     for path in written:
         (repair if path.exists() else _write)(path, contents[path])
@@ -75,7 +71,7 @@ def derive_notebooks(folder: Path) -> dict[Path, Literal["written", "current", "
         elif path.exists() and _is_current(read_notebook(path), notebook):
             outcomes[path] = "current"
         else:
-            _write(path, _encoded(notebook))
+            _write(path, notebook_bytes(notebook))
             outcomes[path] = "written"
     return outcomes
 
@@ -95,7 +91,7 @@ def restore_notebook(folder: Path, chapter: str) -> tuple[Path, Path | None]:
     """Blank a chapter's notebook. Return its path, and that of the copy of any work that it held."""
     solved = find_chapter(folder, chapter)
     path = _notebooks_folder(folder) / solved.name
-    content = _encoded(_blank_of(solved))
+    content = notebook_bytes(_blank_of(solved))
     if _holds_work(path):
         return path, replace_keeping_copy(path, content)
     _write(path, content)
@@ -113,8 +109,8 @@ def progress_by_chapter(
     chapters = {}
     for chapter in chapter_files((find_workspace(folder) or BUNDLED) / "solutions"):
         try:
-            with _reading(chapter) as solved:
-                chapters[chapter.stem] = {name: name in passed for name in exercise_names(solved)}
+            with _naming(chapter):
+                chapters[chapter.stem] = {name: name in passed for name in read_exercise_names(chapter)}
         except ValueError as error:
             if skip is None:
                 raise
@@ -169,18 +165,18 @@ def _notebooks_folder(folder: Path) -> Path:
 
 
 @contextmanager
-def _reading(chapter: Path) -> Iterator[NotebookNode]:
-    """Yield a solved chapter, and add its file and the cure to whatever is found wrong with it."""
+def _naming(chapter: Path) -> Iterator[None]:
+    """Add a solved chapter's file and the cure to whatever the block finds wrong with it."""
     try:
-        yield read_notebook(chapter)
+        yield
     except ValueError as error:
         where = "" if str(chapter) in str(error) else f"{chapter}: "
         raise ValueError(f"{where}{error} {_CURE}") from None
 
 
 def _blank_of(chapter: Path) -> NotebookNode:
-    with _reading(chapter) as solved:
-        return blank(solved, chapter.name)
+    with _naming(chapter):
+        return blank(read_notebook(chapter), chapter.name)
 
 
 def _is_current(found: NotebookNode, fresh: NotebookNode) -> bool:
@@ -202,10 +198,6 @@ def _is_cut_off(path: Path, whole: bytes = b"") -> bool:
     if path.suffix != ".ipynb":
         return found != whole and whole.startswith(found) and not found.endswith(b"\n")
     return not found or (found.startswith(_NOTEBOOK_START) and b"\n}" not in found)
-
-
-def _encoded(notebook: NotebookNode) -> bytes:
-    return f"{nbformat.writes(notebook)}\n".encode()
 
 
 def _write(path: Path, content: bytes) -> None:

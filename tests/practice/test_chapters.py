@@ -1,7 +1,8 @@
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from helpers.practice.chapters import blank, is_edited, short_name, stub
+from helpers.practice.chapters import blank, is_edited, stub
+from helpers.practice.places import short_name
 
 ANSWER = 'def twice(x):\n    """Return twice x."""\n    return 2 * x'
 

@@ -1,6 +1,8 @@
 """Every exercise rejects and names each of its known mistakes. Its chapter shows an answer that passes."""
 
 import ast
+import subprocess
+import sys
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,7 +12,7 @@ import pytest
 
 from helpers.practice.chapters import exercise_names, has_tag, read_notebook, stub
 from helpers.practice.checker import judge
-from helpers.practice.exercise import Exercise, Question, all_exercises
+from helpers.practice.exercise import Exercise, Question, all_exercises, find_exercise
 
 CODE = [item for item in all_exercises().values() if isinstance(item, Exercise)]
 QUESTIONS = [item for item in all_exercises().values() if isinstance(item, Question)]
@@ -22,6 +24,20 @@ def name(exercise):
 
 def untouched(*arguments):
     raise NotImplementedError
+
+
+def test_every_exercise_is_found_by_its_name():
+    assert [key for key, exercise in all_exercises().items() if find_exercise(key) is not exercise] == []
+    assert find_exercise("no (such") is None
+
+
+def test_a_check_and_the_list_of_passes_load_no_more_than_they_need():
+    program = (
+        "import sys, helpers, helpers.practice.workspace as workspace; helpers.check('stable_loss', None); "
+        "workspace.progress_by_chapter(workspace.BUNDLED); print({'nbformat', 'sklearn'} & set(sys.modules))"
+    )
+    output = subprocess.check_output([sys.executable, "-c", program], text=True)
+    assert output.splitlines() == ["stable_loss: not attempted.", "set()"]
 
 
 @pytest.mark.parametrize("exercise", CODE, ids=name)

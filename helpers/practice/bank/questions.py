@@ -97,7 +97,7 @@ def _bank() -> tuple[BankQuestion, ...]:
     chapters = {int(source.stem[:2]): source.stem for source in SOURCES}
     questions = []
     for source in SOURCES:
-        stored = yaml.safe_load(source.read_bytes())
+        stored = yaml.load(source.read_bytes(), yaml.CSafeLoader)  # Ten times as fast as safe_load.
         for entry in stored["questions"]:
             sections = tuple(Section(n, chapters[n], heading) for n, heading in entry["sections"])
             questions.append(BankQuestion(**(entry | {"sections": sections, "topic": stored["topic"]})))

@@ -12,7 +12,7 @@ from nbformat import NotebookNode
 from ...data.storage import write_atomically
 from ...data.tables import table_bytes
 from ...data.terminal import printable
-from ..chapters import exercise_names, read_notebook
+from ..chapters import read_exercise_names, read_notebook
 from ..places import BUNDLED, chapter_files
 from ..workspace import require_book_extra
 from ._process import NOT_ATTEMPTED, PASSED, run_notebook
@@ -109,7 +109,7 @@ def _grade(path: Path, shown: str, time_limit: float) -> Grade:
 @cache
 def _book() -> dict[str, list[str]]:
     """Return each chapter's exercises."""
-    return {path.stem: exercise_names(read_notebook(path)) for path in chapter_files(BUNDLED / "solutions")}
+    return {path.stem: read_exercise_names(path) for path in chapter_files(BUNDLED / "solutions")}
 
 
 def _chapter_of(notebook: NotebookNode, path: Path) -> str:

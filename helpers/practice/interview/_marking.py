@@ -90,7 +90,9 @@ def check_split(split: pd.DataFrame, interview: Interview, groups: pd.Series) ->
     train, held_out = (
         votes[votes["document"].isin(split["document"][rows])] for rows in (training, ~training)
     )
-    leaks = find_leaks(train, held_out)
+    # The groups were found among all the documents, so a split that leaves some out needs its own search.
+    whole = groups.index.isin(split["document"]).all()
+    leaks = find_leaks(train, held_out, families=groups if whole else None)
     if "drift" in interview.troubles:
         # `find_leaks` would date a training document by its latest copy, so that one leaked copy, well
         # within the allowance, could put the whole validation part out of order.

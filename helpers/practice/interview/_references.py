@@ -32,7 +32,11 @@ def careful(task: Task, examination: Examination) -> Submission:
     """Act on what the examination found, split by group, choose the threshold on validation, refit."""
     findings, votes = examination.findings, examination.mended
     parts = split_votes(
-        votes, validation=_HELD_OUT / 2, test=_HELD_OUT / 2, time="time" if "drift" in findings else None
+        votes,
+        validation=_HELD_OUT / 2,
+        test=_HELD_OUT / 2,
+        time="time" if "drift" in findings else None,
+        families=examination.groups,
     ).assignment["part"]
     # Dawid–Skene settles the ties that dropping an annotator leaves, and allows for those who lean.
     documents = document_table(votes).assign(hard=dawid_skene(votes).posterior >= 0.5)

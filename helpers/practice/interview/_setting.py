@@ -3,10 +3,8 @@
 from importlib.resources import files
 from pathlib import Path
 
-import nbformat
 import pandas as pd
 from jinja2 import StrictUndefined, Template
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from ...data.storage import target_name, write_atomically
 from . import _rules
@@ -69,6 +67,10 @@ def _filled(name: str, interview: Interview) -> str:
 
 def _notebook(markdown: str) -> str:
     """Turn Markdown into a notebook, with a code cell for each fenced block."""
+    # It takes two seconds to load, and the debrief and the starter notebook do without it.
+    import nbformat
+    from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+
     pieces = [piece.removeprefix("python\n").strip() for piece in markdown.split("```")]
     cells = [
         new_code_cell(piece, id=f"cell-{number}")
