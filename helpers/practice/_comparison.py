@@ -9,11 +9,10 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
 from ._limits import Stopped
 
-MOST_ITEMS = 1_000_000
+MAX_ITEMS = 1_000_000
 # About a hundred rounding errors of a float32.
 SINGLE_PRECISION = 1e-5
 _LABELLED = pd.DataFrame | pd.Series | Mapping
@@ -24,16 +23,16 @@ class Endless(Stopped):
     """An answer has more items than any exercise asks for."""
 
 
-def settled(value: Any) -> Any:
+def materialised(value: Any) -> Any:
     """Return an answer with iterators and views as lists, and fractions and long doubles as floats."""
     if isinstance(value, Iterator | ValuesView | range):
-        value = list(itertools.islice(value, MOST_ITEMS + 1))
-        if len(value) > MOST_ITEMS:
+        value = list(itertools.islice(value, MAX_ITEMS + 1))
+        if len(value) > MAX_ITEMS:
             raise Endless
     if type(value) in (list, tuple):
-        return type(value)(map(settled, value))
+        return type(value)(map(materialised, value))
     if type(value) is dict:
-        return {key: settled(item) for key, item in value.items()}
+        return {key: materialised(item) for key, item in value.items()}
     if isinstance(value, np.ndarray | pd.Series) and value.dtype == np.longdouble:
         return value.astype(float)
     return _plain_number(value)
@@ -46,6 +45,11 @@ def is_single_precision(value: Any) -> bool:
     if isinstance(value, list | tuple):
         return any(map(is_single_precision, value))
     return str(getattr(value, "dtype", "")).lower().endswith("float32")
+
+
+def is_sparse(value: Any) -> bool:
+    """Say whether a value is one of SciPy's sparse arrays, without the wait for SciPy to load."""
+    return type(value).__module__.startswith("scipy.sparse.")
 
 
 def difference_in_form(yours: Any, expected: Any, tolerance: float) -> str | None:
@@ -99,14 +103,14 @@ def same(yours: Any, expected: Any, tolerance: float) -> bool:
 
 
 def _plain(value: Any) -> Any:
-    if sparse.issparse(value):
+    if is_sparse(value):
         value = value.toarray()
     if isinstance(value, np.ndarray | np.generic | pd.Index | pd.api.extensions.ExtensionArray):
         return _plain_number(value.tolist())
     if type(value).__module__ == "torch" and hasattr(value, "tolist"):
         return value.tolist()
     if isinstance(value, Sequence | Iterator | ValuesView) and not isinstance(value, str):
-        return list(itertools.islice(value, MOST_ITEMS))
+        return list(itertools.islice(value, MAX_ITEMS))
     return math.nan if value is pd.NA else _plain_number(value)
 
 

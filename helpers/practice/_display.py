@@ -6,10 +6,11 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
+
+from ._comparison import is_sparse
 
 WIDTH = 76
-_MOST_LINES = 21
+_MAX_LINES = 21
 
 
 def paragraph(text: str) -> str:
@@ -34,7 +35,7 @@ class Verbatim(str):
 def _show(value: Any) -> str:
     with np.printoptions(precision=8, linewidth=WIDTH - 16, threshold=60, legacy="1.25"):
         lines = _render(value).splitlines()
-    return "\n".join(lines if len(lines) <= _MOST_LINES else [*lines[:_MOST_LINES], "..."])
+    return "\n".join(lines if len(lines) <= _MAX_LINES else [*lines[:_MAX_LINES], "..."])
 
 
 def _render(value: Any) -> str:
@@ -44,7 +45,7 @@ def _render(value: Any) -> str:
         return str(value.to_string(index=not isinstance(value.index, pd.RangeIndex), max_colwidth=48))
     if isinstance(value, pd.Series):
         return "Series " + _render(value.to_dict()) if value.index.is_unique else str(value.to_string())
-    if sparse.issparse(value):
+    if is_sparse(value):
         return "sparse\n" + _render(value.toarray())
     if isinstance(value, np.ndarray) and value.ndim:
         return np.array2string(value, separator=", ")

@@ -13,10 +13,10 @@ import psutil
 
 _Result = TypeVar("_Result")
 
-MOST_BYTES = 2**30
+MAX_BYTES = 2**30
 # Code that only waits uses no processor time, so the clock has a limit too, far beyond any machine's load.
-_PATIENCE = 30
-_SECONDS_BETWEEN_LOOKS = 0.05
+_WALL_CLOCK_FACTOR = 30
+_POLL_SECONDS = 0.05
 
 
 class Stopped(BaseException):
@@ -40,12 +40,12 @@ def run_limited(work: Callable[[], _Result], seconds: float) -> _Result:
     def passed_limit() -> type[Stopped] | None:
         elapsed = time.monotonic() - clock
         # Processor time alone would count each of NumPy's threads.
-        if min(elapsed, time.process_time() - processor) > seconds or elapsed > _PATIENCE * seconds:
+        if min(elapsed, time.process_time() - processor) > seconds or elapsed > _WALL_CLOCK_FACTOR * seconds:
             return TooSlow
-        return TooLarge if process.memory_info().rss - memory > MOST_BYTES else None
+        return TooLarge if process.memory_info().rss - memory > MAX_BYTES else None
 
     def watch() -> None:
-        while running and not finished.wait(_SECONDS_BETWEEN_LOOKS):
+        while running and not finished.wait(_POLL_SECONDS):
             if (reason := passed_limit()) and running:
                 # Unlike a signal, this works on every system and in any thread.
                 ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, ctypes.py_object(reason))
@@ -73,7 +73,7 @@ def _allocations_capped(process: psutil.Process) -> Iterator[None]:
 
     before = resource.getrlimit(resource.RLIMIT_DATA)
     # Each thread that NumPy starts reserves memory that it never touches.
-    cap = process.memory_info().data + MOST_BYTES + 2**27 * (os.cpu_count() or 1)
+    cap = process.memory_info().data + MAX_BYTES + 2**27 * (os.cpu_count() or 1)
     if before[0] == resource.RLIM_INFINITY or cap < before[0]:
         resource.setrlimit(resource.RLIMIT_DATA, (cap, before[1]))
     try:

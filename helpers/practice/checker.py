@@ -17,16 +17,16 @@ from typing import Any
 import numpy as np
 
 from ._comparison import (
-    MOST_ITEMS,
+    MAX_ITEMS,
     SINGLE_PRECISION,
     Endless,
     difference_in_form,
     is_single_precision,
+    materialised,
     same,
-    settled,
 )
 from ._display import Verbatim, labelled, paragraph
-from ._limits import MOST_BYTES, Stopped, TooSlow, run_limited
+from ._limits import MAX_BYTES, Stopped, TooSlow, run_limited
 from .exercise import AnyExercise, Case, Exercise, Question, Review, all_exercises, find_exercise
 from .progress import progress_folder, record_pass
 
@@ -88,17 +88,17 @@ class _Outcome:
     value: Any = None
     error: BaseException | None = None
     unreadable: bool = False
-    least_tolerance: float = 0
+    min_tolerance: float = 0
 
     def matches(self, other: "_Outcome", tolerance: float) -> bool:
         if self.error or other.error or self.unreadable or other.unreadable:
             return isinstance(self.error, type(other.error)) and self.unreadable == other.unreadable
-        return same(self.value, other.value, max(tolerance, self.least_tolerance))
+        return same(self.value, other.value, max(tolerance, self.min_tolerance))
 
 
 def _judge_value(question: Question, answer: Any) -> Feedback:
     try:
-        answer = run_limited(partial(settled, answer), _SECONDS)
+        answer = run_limited(partial(materialised, answer), _SECONDS)
     except Stopped as stop:
         return _not_yet(question, paragraph(_why_stopped(stop)))
 
@@ -157,7 +157,7 @@ def _judge_function(exercise: Exercise, answer: Any) -> Feedback:
     mistake, shown = _diagnose(exercise, cases, yours, failing)
     inputs = labelled(cases[shown], " = ")
     advice = mistake or _describe(exercise, yours[shown], expected[shown], answer, cases[shown])
-    if exercise.observe and yours[shown].least_tolerance:
+    if exercise.observe and yours[shown].min_tolerance:
         advice += " Your result is in float32, and this check may need exact values: try float64 first."
     return _not_yet(
         exercise,
@@ -237,24 +237,24 @@ def _run_until_stopped(
 
 def _why_stopped(stop: Stopped) -> str:
     if isinstance(stop, Endless):
-        return f"Your result has more than {MOST_ITEMS:,} items. Does an iterator never end?"
+        return f"Your result has more than {MAX_ITEMS:,} items. Does an iterator never end?"
     if isinstance(stop, TooSlow):
         return "Your code ran for far longer than this exercise needs. Does a loop never end?"
-    return f"Your code took more than {MOST_BYTES / 2**30:g} GB of memory. Does a list grow for ever?"
+    return f"Your code took more than {MAX_BYTES / 2**30:g} GB of memory. Does a list grow for ever?"
 
 
 def _run(exercise: Exercise, function: Callable[..., Any], case: Case) -> _Outcome:
     try:
         given = copy.deepcopy(case)
         result = exercise.run(function, **given) if exercise.run else function(*given.values())
-        result = settled(result)
+        result = materialised(result)
     except MemoryError:
         raise
     except (Exception, SystemExit) as error:
         return _Outcome(error=error)
     try:
         value = exercise.observe(result, **copy.deepcopy(case)) if exercise.observe else result
-        return _Outcome(value, least_tolerance=SINGLE_PRECISION * is_single_precision(result))
+        return _Outcome(value, min_tolerance=SINGLE_PRECISION * is_single_precision(result))
     except Exception:
         return _Outcome(result, unreadable=True)
 
@@ -294,7 +294,7 @@ def _describe(
     if yours.unreadable:
         return "Your result does not have the form that the exercise asks for."
     for name, (theirs, ours) in _differing(exercise, yours, expected).items():
-        tolerance = max(exercise.tolerance, yours.least_tolerance)
+        tolerance = max(exercise.tolerance, yours.min_tolerance)
         if difference := difference_in_form(theirs, ours, tolerance):
             return f"{name}: {difference}" if name else difference
     return "Your result differs, though not in a way that this check knows. Try the input below by hand."
@@ -319,7 +319,7 @@ def _differing(exercise: Exercise, yours: _Outcome, expected: _Outcome) -> dict[
     theirs, ours = _parts(exercise, yours), _parts(exercise, expected)
     if not theirs or theirs.keys() != ours.keys():
         return {"": (_shown(yours), _shown(expected))}
-    tolerance = max(exercise.tolerance, yours.least_tolerance)
+    tolerance = max(exercise.tolerance, yours.min_tolerance)
     return {
         name: (theirs[name], ours[name]) for name in ours if not same(theirs[name], ours[name], tolerance)
     }

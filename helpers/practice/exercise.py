@@ -95,7 +95,7 @@ AnyExercise: TypeAlias = Exercise | Question | Review
 @cache
 def find_exercise(name: str) -> AnyExercise | None:
     """Return the exercise of that name, if any. Only its module is loaded, since all of them take seconds."""
-    definition = re.compile(rf'\(\s*"{re.escape(name)}",')
+    definition = re.compile(rf'(\(\s*|name=)"{re.escape(name)}"')
     files = (file for file in _FILES if definition.search(file.read_text(encoding="utf-8")))
     return next((item for file in files for item in _defined_in(file) if item.name == name), None)
 

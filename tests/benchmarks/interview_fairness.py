@@ -16,11 +16,11 @@ from tqdm import tqdm
 from helpers.evaluation.intervals import summarise_repeats
 from helpers.practice.chapters import read_notebook
 from helpers.practice.interview import set_interview
-from helpers.practice.interview._dealing import deal
-from helpers.practice.interview._examination import Examination
+from helpers.practice.interview._audit import Audit
 from helpers.practice.interview._folder import read_task
+from helpers.practice.interview._generation import generate
 from helpers.practice.interview._interview import YES
-from helpers.practice.interview._marking import assess, flag_all_score, judge_findings, marks
+from helpers.practice.interview._marking import assess, check_findings, flag_all_score, marks
 from helpers.practice.interview._references import careful, careless
 from helpers.practice.interview._rules import LEVELS
 from helpers.practice.interview._submission import read_submission
@@ -47,19 +47,17 @@ def random_numbers(solution, interview):
 
 def sit(seed, level):
     """Return one interview's figures, and a row for each trouble."""
-    interview = deal(seed, level)
-    examination = Examination(interview.task)
-    solutions = {"careless": careless(interview.task), "careful": careful(interview.task, examination)}
-    assessed = {name: assess(solution, interview, examination.groups) for name, solution in solutions.items()}
+    interview = generate(seed, level)
+    audit = Audit(interview.task)
+    solutions = {"careless": careless(interview.task), "careful": careful(interview.task, audit)}
+    assessed = {name: assess(solution, interview, audit.groups) for name, solution in solutions.items()}
     references = list(assessed.values())
     # The luckiest way to tick every box: with the right name wherever there is one.
     asked = interview.task.asked
-    ticked = judge_findings(dict.fromkeys(asked, YES) | interview.troubles, interview.troubles, asked)
-    assessed |= {f"{name}, every box": replace(assessed[name], verdict=ticked) for name in solutions}
-    assessed["starter"] = assess(starter(seed, level), interview, examination.groups)
-    assessed["random"] = assess(
-        random_numbers(solutions["careless"], interview), interview, examination.groups
-    )
+    checked = check_findings(dict.fromkeys(asked, YES) | interview.faults, interview.faults, asked)
+    assessed |= {f"{name}, every box": replace(assessed[name], findings=checked) for name in solutions}
+    assessed["starter"] = assess(starter(seed, level), interview, audit.groups)
+    assessed["random"] = assess(random_numbers(solutions["careless"], interview), interview, audit.groups)
     figures = {"level": level, "beta": interview.task.beta, "flag all": flag_all_score(interview)}
     for name, own in assessed.items():
         figures |= {
@@ -69,33 +67,33 @@ def sit(seed, level):
             f"{name} error": abs(own.estimate - own.result.estimate),
             f"{name} leaky": own.split.leaky,
         }
-    verdict = assessed["careful"].verdict
-    troubles = [
+    verdict = assessed["careful"].findings
+    faults = [
         {
             "trouble": name,
             "level": level,
-            "planted": name in interview.troubles,
+            "planted": name in interview.faults,
             "caught": name in verdict.caught,
-            "absent": name not in interview.troubles,
+            "absent": name not in interview.faults,
             "imagined": name in verdict.imagined,
         }
         for name in asked
     ]
-    return figures, troubles
+    return figures, faults
 
 
 def measure(seeds, levels=LEVELS):
     """Return a table of interviews and a table of their troubles."""
     cases = [(FIRST_SEED + number, level) for level in levels for number in range(seeds)]
-    figures, troubles = zip(*(sit(*case) for case in tqdm(cases, disable=None)), strict=True)
-    return pd.DataFrame(figures), pd.DataFrame([row for rows in troubles for row in rows])
+    figures, faults = zip(*(sit(*case) for case in tqdm(cases, disable=None)), strict=True)
+    return pd.DataFrame(figures), pd.DataFrame([row for rows in faults for row in rows])
 
 
 def main(seeds=30, *levels):
-    interviews, troubles = measure(int(seeds), levels or LEVELS)
+    interviews, faults = measure(int(seeds), levels or LEVELS)
     counts = ["caught", "planted", "imagined", "absent"]
     for key in ("trouble", "level"):
-        print(troubles.groupby(key, sort=False)[counts].sum(), end="\n\n")
+        print(faults.groupby(key, sort=False)[counts].sum(), end="\n\n")
     interviews["careful wins"] = interviews["careful"] > interviews["careless"]
     for figure in ("F", "AUROC"):
         gain = interviews[f"careful {figure}"] - interviews[f"careless {figure}"]

@@ -137,7 +137,7 @@ def test_names_stay_text_in_a_spreadsheet(tmp_path):
     names = ["=1+1.ipynb", "@a.ipynb", "Adéọlá;=1.ipynb", "a\udcff\x1b.ipynb"]
     write_grades([Grade(name, "", {}, "-note") for name in names], tmp_path / "grades.csv")
     table = rows(tmp_path / "grades.csv")
-    assert list(table)[:3] == ["'=1+1.ipynb", "'@a.ipynb", "Adéọlá;=1.ipynb"]
+    assert list(table)[:3] == ["'=1+1.ipynb", "'@a.ipynb", "Adéọlá;'=1.ipynb"]
     assert list(table)[3].isprintable()
     assert {row["note"] for row in table.values()} == {"'-note"}
 

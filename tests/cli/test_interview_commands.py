@@ -1,4 +1,6 @@
 import re
+import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -14,11 +16,17 @@ def run(*arguments, status=0):
     return result.output
 
 
-def test_an_interview_from_start_to_finish(tmp_path):
+def test_an_interview_is_set_once_and_is_not_marked_without_a_submission(tmp_path):
     folder = tmp_path / "my interview"
     assert f"debrief '{folder}'" in run("interview", folder, "--seed", 3, "--level", "hard")
     assert "does not count as an attempt" in run("debrief", folder, status=1)
+    assert "Name a new folder" in run("interview", folder, status=1)
 
+
+@pytest.mark.filterwarnings("error::UserWarning")
+def test_a_submission_is_marked_once(tmp_path):
+    folder = shutil.copytree(Path(__file__).parents[1] / "practice/interview/version-1", tmp_path / "small")
+    (folder / "debrief.json").unlink()
     votes, test = read_data(folder)
     solution = {"findings": {}, "train": votes[:300], "validation": votes[300:], "threshold": 0.5}
     submit(folder, **solution, estimate=0.5, probabilities=np.zeros(len(test)))
@@ -28,7 +36,6 @@ def test_an_interview_from_start_to_finish(tmp_path):
 
     submit(folder, **solution, estimate=0.0, probabilities=np.zeros(len(test)))
     assert "--reuse" in run("debrief", folder, status=1)
-    assert "Name a new folder" in run("interview", folder, status=1)
 
 
 def test_without_a_seed_it_says_which_it_chose(tmp_path):

@@ -222,7 +222,7 @@ def test_an_endless_result_is_refused(wrap):
 def test_an_answer_that_fills_the_memory_is_stopped_and_the_limit_lifted(monkeypatch, answer):
     if sys.platform != "linux":
         pytest.skip("only Linux can stop one endless call")
-    monkeypatch.setattr(_limits, "MOST_BYTES", 2**25)
+    monkeypatch.setattr(_limits, "MAX_BYTES", 2**25)
     monkeypatch.setattr(_limits.os, "cpu_count", lambda: 1)
     assert "of memory" in check("stable_loss", answer).message
     assert np.empty(2**29, dtype=np.uint8).size

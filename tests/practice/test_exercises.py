@@ -4,12 +4,14 @@ import ast
 import subprocess
 import sys
 from dataclasses import replace
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
 
+from helpers.practice import checker
 from helpers.practice.chapters import exercise_names, has_tag, read_notebook, stub
 from helpers.practice.checker import judge
 from helpers.practice.exercise import Exercise, Question, all_exercises, find_exercise
@@ -41,8 +43,12 @@ def test_a_check_and_the_list_of_passes_load_no_more_than_they_need():
 
 
 @pytest.mark.parametrize("exercise", CODE, ids=name)
-def test_code_exercise(exercise):
-    assert len(list(exercise.cases(np.random.default_rng(0)))) >= 4
+def test_code_exercise(exercise, monkeypatch):
+    # Every verdict runs the reference and all the known mistakes on the same inputs. Once is enough here.
+    cases = list(exercise.cases(np.random.default_rng(0)))
+    outcomes = cache(partial(checker._run_all, exercise, cases=cases))
+    monkeypatch.setattr(checker, "_run_all", lambda exercise, function, cases: outcomes(function))
+    assert len(cases) >= 4
     assert not judge(exercise, untouched).attempted
     assert not judge(exercise, lambda *arguments: None).passed
     assert len(exercise.mistakes) >= 2

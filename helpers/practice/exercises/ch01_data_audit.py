@@ -8,13 +8,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ...data.votes import VOTE_COLUMNS
 from ..exercise import Case, Exercise, Question
+
+_COLUMNS = ["document", "annotator", "label"]
 
 
 def _table(rows: str) -> pd.DataFrame:
     """A vote table from words such as `xA1`: document, annotator, label."""
-    return pd.DataFrame([(row[0], row[1], int(row[2])) for row in rows.split()], columns=VOTE_COLUMNS)
+    return pd.DataFrame([(row[0], row[1], int(row[2])) for row in rows.split()], columns=_COLUMNS)
 
 
 def _random_votes(rng: np.random.Generator, documents: str, *, repeats: bool) -> pd.DataFrame:

@@ -21,7 +21,7 @@ from ...data.wording import counted
 PASSED, NOT_YET, NOT_ATTEMPTED = "passed", "not yet", "not attempted"
 # Loading Python and NumPy is not the student's time, and takes long on a busy machine.
 _SECONDS_TO_START = 300
-_SECONDS_BETWEEN_LOOKS = 0.2
+_POLL_SECONDS = 0.2
 
 
 @dataclass(frozen=True)
@@ -97,7 +97,7 @@ def _supervise(process: subprocess.Popen[bytes], results: Path, time_limit: floa
                 return f"Stopped after {time_limit:g} seconds."
             if sum(map(_memory, family)) > psutil.virtual_memory().total / 2:
                 return "Stopped for using half of this machine's memory."
-            time.sleep(_SECONDS_BETWEEN_LOOKS)
+            time.sleep(_POLL_SECONDS)
         return None
     finally:
         if sys.platform != "win32":

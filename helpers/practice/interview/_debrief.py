@@ -10,20 +10,20 @@ from ...data.storage import write_atomically
 from ...evaluation.intervals import Interval
 from ...evaluation.record import AlreadyOpenedError, FinalResult, SealedRecord
 from .._files import repair
-from ._examination import Examination
+from ._audit import Audit
 from ._folder import find_interview, read_interview
 from ._interview import YES, Interview, Submission
 from ._marking import (
     SplitCheck,
     assess,
     beats_chance,
+    check_findings,
     check_split,
     flag_all_score,
-    judge_findings,
     marks,
 )
 from ._references import careful, careless, is_first_starter
-from ._rules import LEAK_ALLOWANCE, MARKS, SMALLEST_PART, TROUBLES
+from ._rules import FAULTS, LEAK_ALLOWANCE, MARKS, MIN_PART_SIZE
 from ._submission import read_submission
 
 _RECORD = "debrief.json"
@@ -59,11 +59,11 @@ def debrief(folder: str | Path, *, reuse: str | None = None, encoding: str | Non
         submission = read_submission(path, interview.task, encoding)
     except ValueError as error:
         raise ValueError(f"{error}\nNothing was marked, so this does not count as an attempt.") from None
-    examination = Examination(interview.task)
+    audit = Audit(interview.task)
     try:
         result = record.open(
             submission.probabilities,
-            lambda: _scores(submission, interview, examination),
+            lambda: _scores(submission, interview, audit),
             settings=_settings(submission),
             reuse=reuse,
         )
@@ -75,8 +75,8 @@ def debrief(folder: str | Path, *, reuse: str | None = None, encoding: str | Non
         ) from None
     sections = [
         [f"DEBRIEF: {interview.level}, seed {interview.seed}", *result.status.splitlines()],
-        _findings_section(submission, interview, examination),
-        _split_section(check_split(submission.split, interview, examination.groups)),
+        _findings_section(submission, interview, audit),
+        _split_section(check_split(submission.split, interview, audit.groups)),
         _estimate_section(result, interview),
         _marks_section(result, interview, _why_no_marks(submission, result, interview)),
     ]
@@ -108,9 +108,9 @@ def _settings(submission: Submission) -> dict[str, object]:
     }
 
 
-def _scores(submission: Submission, interview: Interview, examination: Examination) -> dict[str, Any]:
-    solutions = [submission, careless(interview.task), careful(interview.task, examination)]
-    assessed = [assess(solution, interview, examination.groups) for solution in solutions]
+def _scores(submission: Submission, interview: Interview, audit: Audit) -> dict[str, Any]:
+    solutions = [submission, careless(interview.task), careful(interview.task, audit)]
+    assessed = [assess(solution, interview, audit.groups) for solution in solutions]
     scores = {}
     for solver, own in zip(_SOLVERS, assessed, strict=True):
         figures = {"expected": own.estimate, "test": own.result, "auroc": own.auroc}
@@ -130,32 +130,32 @@ def _reread(chapter: str) -> str:
     return f"Reread chapter {int(chapter[:2])} ({chapter}.ipynb)."
 
 
-def _findings_section(submission: Submission, interview: Interview, examination: Examination) -> list[str]:
-    claimed, planted = submission.findings, interview.troubles
-    verdict = judge_findings(claimed, planted, interview.task.asked)
-    outcomes = {"caught": verdict.caught, "missed": verdict.missed, "imagined": verdict.imagined}
+def _findings_section(submission: Submission, interview: Interview, audit: Audit) -> list[str]:
+    claimed, planted = submission.findings, interview.faults
+    found = check_findings(claimed, planted, interview.task.asked)
+    outcomes = {"caught": found.caught, "missed": found.missed, "imagined": found.imagined}
     lines = ["FINDINGS: " + ", ".join(f"{len(names)} {outcome}" for outcome, names in outcomes.items())]
     for outcome, names in outcomes.items():
         for name in names:
             answer = planted.get(name) or claimed[name]
             title = f"  {outcome.capitalize()}: {name}" + ("" if answer == YES else f" ({answer})")
-            evidence = examination.evidence(name, answer)
+            evidence = audit.evidence(name, answer)
             if name == "model_annotator":
                 evidence += f" {_WHY_A_MODEL_MATTERS}"
             if claimed.get(name, answer) != answer:
-                evidence += f" You named {claimed[name]}. {examination.evidence(name, claimed[name])}"
+                evidence += f" You named {claimed[name]}. {audit.evidence(name, claimed[name])}"
             if outcome != "caught":
-                evidence += f" {_reread(TROUBLES[name].chapter)}"
+                evidence += f" {_reread(FAULTS[name].chapter)}"
             lines += ["", title, _paragraph(evidence, 4)]
-    if verdict.left_out:
-        lines += ["", _paragraph(f"Rightly left out: {', '.join(verdict.left_out)}.")]
+    if found.left_out:
+        lines += ["", _paragraph(f"Rightly left out: {', '.join(found.left_out)}.")]
     return lines
 
 
 def _split_section(split: SplitCheck) -> list[str]:
     sentences = [f"You trained on {split.trained} documents and held out {split.held_out}."]
     if split.too_small:
-        sentences.append(f"Each part needs at least {SMALLEST_PART}.")
+        sentences.append(f"Each part needs at least {MIN_PART_SIZE}.")
     for cause, wording in _CAUSES.items():
         if leaked := getattr(split.leaks, cause):
             sentences.append(f"Of those held out, {len(leaked)} {wording}, such as {min(leaked)}.")

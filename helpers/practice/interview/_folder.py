@@ -9,7 +9,7 @@ a passing eye, and from nobody who sets out to cheat.
 - `seed`, `level`, and the `beta` of the metric.
 - `originals`: the SHA-256 of `originals.zip`.
 - `salt`: a string that differs from one interview to the next.
-- `troubles` and `labels`: for each trouble that the brief asks about, and for each test id, the first 16 hex
+- `troubles` and `labels`: for each fault that the brief asks about, and for each test id, the first 16 hex
   digits of the SHA-256 of `salt:name:answer`.
 - `checksum`: the SHA-256 of the other keys, as JSON with sorted keys.
 """
@@ -25,7 +25,7 @@ import pandas as pd
 
 from ...data.storage import JsonFormat
 from ._interview import NO, VERSION, YES, Interview, Task
-from ._rules import TROUBLES
+from ._rules import FAULTS
 
 MANIFEST, _ORIGINALS = "interview.json", "originals.zip"
 _VOTES, _TEST = "votes.csv", "test.csv"
@@ -42,7 +42,7 @@ _FORMAT = JsonFormat("split-decisions mock interview", VERSION, _damaged)
 
 
 def stored_files(interview: Interview) -> dict[str, bytes]:
-    """Return the data files and the manifest by name. Each trouble asked about has a digest."""
+    """Return the data files and the manifest by name. Each fault asked about has a digest."""
     tables = {_VOTES: _csv(interview.task.votes), _TEST: _csv(interview.task.test)}
     originals = _zipped(tables)
     salt = _sha256(tables[_VOTES])[:32]
@@ -54,7 +54,7 @@ def stored_files(interview: Interview) -> dict[str, bytes]:
         "originals": _sha256(originals),
         "salt": salt,
         "troubles": {
-            name: _digest(salt, name, interview.troubles.get(name, NO)) for name in interview.task.asked
+            name: _digest(salt, name, interview.faults.get(name, NO)) for name in interview.task.asked
         },
         "labels": {name: _digest(salt, name, str(label)) for name, label in interview.labels.items()},
     }
@@ -69,7 +69,7 @@ def find_interview(start: Path) -> Path:
 
 
 def read_task(folder: Path) -> Task:
-    """Return the data as it was dealt, whatever has happened to votes.csv and test.csv since."""
+    """Return the data as it was set, whatever has happened to votes.csv and test.csv since."""
     return _task(folder, _manifest(folder))
 
 
@@ -86,8 +86,8 @@ def read_interview(folder: Path) -> Interview:
 
     answers = recover(manifest["troubles"], [NO, YES, *task.annotators])
     labels = pd.Series(recover(manifest["labels"], ["0", "1"])).astype(int).loc[task.test["document"]]
-    troubles = {name: answer for name, answer in answers.items() if answer != NO}
-    return Interview(manifest["seed"], manifest["level"], task, troubles, labels, manifest["version"])
+    faults = {name: answer for name, answer in answers.items() if answer != NO}
+    return Interview(manifest["seed"], manifest["level"], task, faults, labels, manifest["version"])
 
 
 def _manifest(folder: Path) -> dict[str, Any]:
@@ -111,9 +111,7 @@ def _task(folder: Path, manifest: dict[str, Any]) -> Task:
             pd.read_csv(io.BytesIO(originals.read(name)), keep_default_na=False, parse_dates=["time"])
             for name in (_VOTES, _TEST)
         )
-    return Task(
-        votes, test, manifest["beta"], tuple(name for name in TROUBLES if name in manifest["troubles"])
-    )
+    return Task(votes, test, manifest["beta"], tuple(name for name in FAULTS if name in manifest["troubles"]))
 
 
 def _csv(table: pd.DataFrame) -> bytes:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-# For each trouble that is there: the annotator who has it, or YES if it is a trouble of the data.
+# For each fault that is there: the annotator who has it, or YES if it is a fault of the data.
 Findings: TypeAlias = dict[str, str]
 YES, NO = "yes", "no"
 # The folder's format. In version 1 the starter notebook came with a split and a model.
@@ -18,7 +18,7 @@ VERSION = 2
 class Task:
     """All that the candidate can see.
 
-    The goal is the F-score that weighs recall `beta` times precision. `asked` names the troubles to look for.
+    The goal is the F-score that weighs recall `beta` times precision. `asked` names the faults to look for.
     """
 
     votes: pd.DataFrame
@@ -37,14 +37,14 @@ class Task:
 
 @dataclass(frozen=True)
 class Interview:
-    """A task with its answers: the planted troubles, and the label of each test document in its order."""
+    """A task with its answers: the planted faults, and the label of each test document in its order."""
 
     seed: int
     level: str
     task: Task
-    troubles: Findings
+    faults: Findings
     labels: pd.Series
-    version: int = VERSION
+    version: int
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Marks out of 100 for a solution, the candidate's or a reference."""
 
+import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -7,6 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy.stats import mannwhitneyu
 
+from ...data.arrays import UndefinedStatisticWarning
 from ...data.votes import validate_votes
 from ...evaluation.intervals import Interval, bootstrap
 from ...evaluation.metrics import auroc
@@ -14,14 +16,14 @@ from ...leakage.leaks import Leaks, find_leaks
 from ...leakage.splits import group_times
 from ._interview import Findings, Interview, Submission, f_beta
 from ._references import is_first_starter
-from ._rules import CHANCE_LEVEL, ESTIMATE_SLACK, LEAK_ALLOWANCE, MARKS, SMALLEST_PART
+from ._rules import CHANCE_LEVEL, ESTIMATE_SLACK, LEAK_ALLOWANCE, MARKS, MIN_PART_SIZE
 
-_NARROWEST_SCALE = 0.05  # Keeps the model's marks from hanging on noise when no reference does well.
+_MIN_SCALE = 0.05  # Keeps the model's marks from hanging on noise when no reference does well.
 
 
 @dataclass(frozen=True)
-class Verdict:
-    """The names of the troubles by outcome. Naming the wrong annotator is a miss."""
+class FindingsCheck:
+    """The names of the faults by outcome. Naming the wrong annotator is a miss."""
 
     caught: list[str]
     missed: list[str]
@@ -30,7 +32,7 @@ class Verdict:
 
     @property
     def credit(self) -> float:
-        """The share caught, less the share of absent troubles imagined: 0 for ticking all or nothing."""
+        """The share caught, less the share of absent faults imagined: 0 for claiming all or nothing."""
         planted, absent = self.caught + self.missed, self.imagined + self.left_out
         return max(len(self.caught) / len(planted) - len(self.imagined) / len(absent), 0)
 
@@ -53,7 +55,7 @@ class SplitCheck:
 
     @property
     def too_small(self) -> bool:
-        return min(self.trained, self.held_out) < SMALLEST_PART
+        return min(self.trained, self.held_out) < MIN_PART_SIZE
 
 
 @dataclass(frozen=True)
@@ -64,18 +66,18 @@ class Assessment:
     chance, and `untouched` true if it is all the starter's work.
     """
 
-    verdict: Verdict
+    findings: FindingsCheck
     split: SplitCheck
     estimate: float
     result: Interval
     auroc: float
-    decides: bool = True
-    untouched: bool = False
-    informed: bool = True
+    decides: bool
+    untouched: bool
+    informed: bool
 
 
-def judge_findings(findings: Findings, planted: Findings, asked: Sequence[str]) -> Verdict:
-    return Verdict(
+def check_findings(findings: Findings, planted: Findings, asked: Sequence[str]) -> FindingsCheck:
+    return FindingsCheck(
         caught=[name for name in planted if findings.get(name) == planted[name]],
         missed=[name for name in planted if findings.get(name) != planted[name]],
         imagined=[name for name in findings if name not in planted],
@@ -93,7 +95,7 @@ def check_split(split: pd.DataFrame, interview: Interview, groups: pd.Series) ->
     # The groups were found among all the documents, so a split that leaves some out needs its own search.
     whole = groups.index.isin(split["document"]).all()
     leaks = find_leaks(train, held_out, families=groups if whole else None)
-    if "drift" in interview.troubles:
+    if "drift" in interview.faults:
         # `find_leaks` would date a training document by its latest copy, so that one leaked copy, well
         # within the allowance, could put the whole validation part out of order.
         times = group_times(held_out, groups.loc[held_out["document"].unique()], "time")
@@ -106,11 +108,14 @@ def check_split(split: pd.DataFrame, interview: Interview, groups: pd.Series) ->
 def assess(solution: Submission, interview: Interview, groups: pd.Series) -> Assessment:
     labels, probabilities = interview.labels.to_numpy(), solution.probabilities.to_numpy()
     beta, flagged = interview.task.beta, probabilities >= solution.threshold
+    # The debrief says in its own words when a score has no interval.
+    with warnings.catch_warnings(action="ignore", category=UndefinedStatisticWarning):
+        result = bootstrap(lambda y, f: f_beta(y, f, beta), labels, flagged)
     return Assessment(
-        verdict=judge_findings(solution.findings, interview.troubles, interview.task.asked),
+        findings=check_findings(solution.findings, interview.faults, interview.task.asked),
         split=check_split(solution.split, interview, groups),
         estimate=solution.estimate,
-        result=bootstrap(lambda y, f: f_beta(y, f, beta), labels, flagged),
+        result=result,
         auroc=auroc(labels, probabilities),
         decides=bool(flagged.any() and not flagged.all()),
         untouched=interview.version == 1 and is_first_starter(solution, interview.task),
@@ -135,7 +140,7 @@ def marks(own: Assessment, references: Sequence[Assessment], interview: Intervie
     low, high = np.nan_to_num([own.result.low, own.result.high], nan=own.result.estimate).tolist()
     outside = max(low - own.estimate, own.estimate - high, 0)
     credit = {
-        "findings": own.verdict.credit,
+        "findings": own.findings.credit,
         "split": not (own.split.leaky or own.split.too_small),
         "estimate": 1 - outside / ESTIMATE_SLACK if own.decides else 0,
         "goal": _progress(
@@ -152,4 +157,4 @@ def marks(own: Assessment, references: Sequence[Assessment], interview: Intervie
 
 
 def _progress(score: float, trivial: float, par: float) -> float:
-    return (score - trivial) / max(par - trivial, _NARROWEST_SCALE)
+    return (score - trivial) / max(par - trivial, _MIN_SCALE)

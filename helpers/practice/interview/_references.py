@@ -9,7 +9,7 @@ from ...labels.targets import document_table
 from ...leakage.splits import split_votes
 from ...models.baseline import TextBaseline
 from ...models.bce import sigmoid
-from ._examination import Examination
+from ._audit import Audit
 from ._interview import Submission, Task, f_beta
 
 _HELD_OUT = 0.3
@@ -28,17 +28,17 @@ def careless(task: Task) -> Submission:
     return Submission({}, split, estimate, 0.5, probabilities)
 
 
-def careful(task: Task, examination: Examination) -> Submission:
-    """Act on what the examination found, split by group, choose the threshold on validation, refit."""
-    findings, votes = examination.findings, examination.mended
+def careful(task: Task, audit: Audit) -> Submission:
+    """Act on what the audit found, split by group, choose the threshold on validation, refit."""
+    findings, votes = audit.findings, audit.cleaned
     parts = split_votes(
         votes,
         validation=_HELD_OUT / 2,
         test=_HELD_OUT / 2,
         time="time" if "drift" in findings else None,
-        families=examination.groups,
+        families=audit.groups,
     ).assignment["part"]
-    # Dawid–Skene settles the ties that dropping an annotator leaves, and allows for those who lean.
+    # Dawid–Skene breaks the ties that dropping an annotator leaves, and allows for annotator bias.
     documents = document_table(votes).assign(hard=dawid_skene(votes).posterior >= 0.5)
     train, validation = documents[parts == "train"], documents[parts != "train"]
     split = _split_table(train.index, validation.index)

@@ -1,11 +1,11 @@
-"""The troubles, levels, goals and marks. Folders already dealt rely on the troubles' names."""
+"""The faults, levels, goals and marks. Folders already set rely on the faults' names."""
 
 from dataclasses import dataclass, replace
 
 
 @dataclass(frozen=True)
-class Trouble:
-    """What a trouble means, the chapter that teaches it, and whether it is one annotator's."""
+class Fault:
+    """What a fault means, the chapter that teaches it, and whether it is one annotator's."""
 
     meaning: str
     chapter: str
@@ -14,16 +14,16 @@ class Trouble:
 
 @dataclass(frozen=True)
 class Level:
-    """How many troubles are planted and how plainly.
+    """How many faults are planted and how plainly.
 
-    Each of `leans` is a sound annotator's threshold. The troubles in `always` count towards the number.
+    Each of `biases` is a sound annotator's threshold. The faults in `always` count towards the number.
     """
 
     minutes: int
-    fewest: int
-    most: int
+    min_faults: int
+    max_faults: int
     votes_per_document: int
-    leans: tuple[float, ...]
+    biases: tuple[float, ...]
     copies: float
     repeats: float
     shortcut: float
@@ -31,62 +31,62 @@ class Level:
     always: tuple[str, ...] = ()
 
     @property
-    def troubles(self) -> tuple[str, ...]:
-        """The troubles that the brief asks about."""
+    def faults(self) -> tuple[str, ...]:
+        """The faults that the brief asks about."""
         return (*DRAWN, *self.always)
 
 
-TROUBLES = {
-    "near_duplicates": Trouble(
+FAULTS = {
+    "near_duplicates": Fault(
         "More than one document in ten is a copy of another under a different id, exact or lightly edited. "
         "A few chance likenesses do not count.",
         "02_leakage_free_splits",
     ),
-    "repeated_votes": Trouble(
+    "repeated_votes": Fault(
         "Some pairs of document id and annotator have more than one row. Votes on copies do not count.",
         "01_data_audit",
     ),
-    "random_clicker": Trouble(
+    "random_clicker": Fault(
         "One annotator's votes are coin tosses, unrelated to the text.", "10_who_to_trust", of_annotator=True
     ),
-    "flipped_annotator": Trouble(
+    "flipped_annotator": Fault(
         "One annotator judges well but has 0 and 1 the wrong way round.", "10_who_to_trust", of_annotator=True
     ),
-    "one_class_annotator": Trouble(
+    "one_class_annotator": Fault(
         "One annotator judges well but was given only sarcastic texts, or only sincere ones. Someone who "
         "sees the usual mix and is merely strict or lenient does not count.",
         "10_who_to_trust",
         of_annotator=True,
     ),
-    "source_shortcut": Trouble(
+    "source_shortcut": Fault(
         "The share of sarcastic texts differs between sources by more than chance. In the test texts the "
         "source never says anything of the label, so a model that leans on it, or on its style, will fail.",
         "01_data_audit",
     ),
-    "drift": Trouble(
+    "drift": Fault(
         "What the texts talk about changes with time, so early texts can be told from late ones and a random "
         "split flatters a model. The share of sarcastic texts need not change.",
         "02_leakage_free_splits",
     ),
-    "heavy_imbalance": Trouble(
+    "heavy_imbalance": Fault(
         "Sound annotators find about one text in ten sarcastic, where one in three is usual. The test texts "
         "have the same balance as the rest.",
         "06_choosing_on_validation",
     ),
-    "model_annotator": Trouble(
+    "model_annotator": Fault(
         "One annotator is a simulated model. It reads some texts well, and labels the rest by a shortcut: "
         "their source or their length. Judge the other troubles without its votes.",
         "21_model_judges",
         of_annotator=True,
     ),
 }
-# One more here would change what every seed deals, so a new trouble comes with a new level, at the end.
-DRAWN = tuple(TROUBLES)[:8]
+# One more here would change what every seed gives, so a new fault comes with a new level, at the end.
+DRAWN = tuple(FAULTS)[:8]
 
 LEVELS = {
-    "easy": Level(60, 2, 2, 5, leans=(), copies=0.3, repeats=0.1, shortcut=0.8, drift=1.0),
-    "medium": Level(45, 3, 4, 3, leans=(0.8,), copies=0.22, repeats=0.04, shortcut=0.7, drift=0.8),
-    "hard": Level(45, 3, 5, 3, leans=(1.3, -1.1), copies=0.16, repeats=0.01, shortcut=0.6, drift=0.6),
+    "easy": Level(60, 2, 2, 5, biases=(), copies=0.3, repeats=0.1, shortcut=0.8, drift=1.0),
+    "medium": Level(45, 3, 4, 3, biases=(0.8,), copies=0.22, repeats=0.04, shortcut=0.7, drift=0.8),
+    "hard": Level(45, 3, 5, 3, biases=(1.3, -1.1), copies=0.16, repeats=0.01, shortcut=0.6, drift=0.6),
 }
 LEVELS["judge"] = replace(LEVELS["medium"], always=("model_annotator",))
 
@@ -102,6 +102,6 @@ GOALS = {
 
 MARKS = {"findings": 40, "split": 15, "estimate": 15, "goal": 15, "ranking": 15}
 LEAK_ALLOWANCE = 0.02  # Two searches for near-duplicates can differ over a pair close to the threshold.
-SMALLEST_PART = 100
+MIN_PART_SIZE = 100
 ESTIMATE_SLACK = 0.1
 CHANCE_LEVEL = 0.001  # How often random numbers may pass for a model.

@@ -1,5 +1,6 @@
 """Writing the candidate's folder: the brief, the data and the starter notebook."""
 
+import json
 from importlib.resources import files
 from pathlib import Path
 
@@ -8,8 +9,8 @@ from jinja2 import StrictUndefined, Template
 
 from ...data.storage import target_name, write_atomically
 from . import _rules
-from ._dealing import deal
 from ._folder import MANIFEST, read_task, stored_files
+from ._generation import generate
 from ._interview import Interview
 
 
@@ -18,14 +19,14 @@ def set_interview(folder: str | Path, *, seed: int, level: str = "medium") -> No
 
     Args:
         folder: Where to write it.
-        seed: With the level, chooses the data and its troubles.
+        seed: With the level, chooses the data and its faults.
         level: "easy", "medium", "hard", or "judge", which is "medium" with a model among the annotators.
     """
     path = Path(folder).expanduser()
     occupied = ValueError(f"{path} already has something in it, and has not been changed. Name a new folder.")
     if path.is_file() or (path / MANIFEST).exists():
         raise occupied
-    interview = deal(seed, level)
+    interview = generate(seed, level)
     contents = {
         "brief.md": _filled("brief.md", interview).encode(),
         "starter.ipynb": _notebook(_filled("starter.md", interview)).encode(),
@@ -66,18 +67,22 @@ def _filled(name: str, interview: Interview) -> str:
 
 
 def _notebook(markdown: str) -> str:
-    """Turn Markdown into a notebook, with a code cell for each fenced block."""
-    # It takes two seconds to load, and the debrief and the starter notebook do without it.
-    import nbformat
-    from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+    """Turn Markdown into a notebook, with a code cell for each fenced block.
 
+    Loading nbformat for this would take longer than generating the data.
+    """
     pieces = [piece.removeprefix("python\n").strip() for piece in markdown.split("```")]
+    kinds = ({"cell_type": "markdown"}, {"cell_type": "code", "execution_count": None, "outputs": []})
     cells = [
-        new_code_cell(piece, id=f"cell-{number}")
-        if number % 2
-        else new_markdown_cell(piece, id=f"cell-{number}")
+        {
+            **kinds[number % 2],
+            "id": f"cell-{number}",
+            "metadata": {},
+            "source": piece.splitlines(keepends=True),
+        }
         for number, piece in enumerate(pieces)
         if piece
     ]
     kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
-    return str(nbformat.writes(new_notebook(cells=cells, metadata={"kernelspec": kernel})))
+    notebook = {"cells": cells, "metadata": {"kernelspec": kernel}, "nbformat": 4, "nbformat_minor": 5}
+    return json.dumps(notebook, indent=1, sort_keys=True, ensure_ascii=False)

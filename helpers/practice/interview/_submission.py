@@ -14,7 +14,7 @@ from ...evaluation.predictions import parse_share, read_predictions
 from ...leakage.splits import PARTS
 from ._folder import read_task
 from ._interview import NO, YES, Findings, Submission, Task
-from ._rules import TROUBLES
+from ._rules import FAULTS
 
 _FOLDER = "submission"
 _ANSWERS, _SPLIT, _PREDICTIONS = "answers.csv", "split.csv", "predictions.csv"
@@ -72,7 +72,7 @@ def submit(
 
 
 def read_submission(folder: Path, task: Task, encoding: str | None = None) -> Submission:
-    """Return the solution in a folder, or raise a ValueError that says what to mend."""
+    """Return the solution in a folder, or raise a ValueError that says what to fix."""
     paths = [folder / _FOLDER / name for name in _COLUMNS]
     if missing := [path.name for path in paths if not path.is_file()]:
         raise ValueError(
@@ -145,15 +145,15 @@ def _require_known(cells: pd.Series, known: Iterable[str], cure: str) -> None:
 def _findings(given: dict[str, str], task: Task) -> Findings:
     findings = {}
     for name in task.asked:
-        trouble, answer = TROUBLES[name], given.get(name, NO)
+        fault, answer = FAULTS[name], given.get(name, NO)
         if answer.lower() in _NO_WORDS:
             continue
-        if trouble.of_annotator and answer.upper() in task.annotators:
+        if fault.of_annotator and answer.upper() in task.annotators:
             findings[name] = answer.upper()
-        elif not trouble.of_annotator and answer.lower() in _YES_WORDS:
+        elif not fault.of_annotator and answer.lower() in _YES_WORDS:
             findings[name] = YES
         else:
-            wanted = f"one annotator's name ({', '.join(task.annotators)})" if trouble.of_annotator else YES
+            wanted = f"one annotator's name ({', '.join(task.annotators)})" if fault.of_annotator else YES
             raise ValueError(f"{_ANSWERS}: {name} is {answer!r}. Answer with {wanted}, or with {NO}.")
     return findings
 

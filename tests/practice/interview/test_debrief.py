@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 from helpers.evaluation.record import AlreadyOpenedError, read_results
-from helpers.practice.interview import _dealing, debrief, read_data, set_interview, submit
-from helpers.practice.interview._examination import Examination
+from helpers.practice.interview import _generation, debrief, read_data, set_interview, submit
+from helpers.practice.interview._audit import Audit
 from helpers.practice.interview._folder import read_interview
-from helpers.practice.interview._rules import TROUBLES
+from helpers.practice.interview._rules import FAULTS
 
 
 def edit(path, old, new):
@@ -23,7 +23,7 @@ def words(text):
 
 
 def test_a_version_1_folder_is_debriefed_without_the_simulator_or_its_vote_file(folder, monkeypatch):
-    monkeypatch.delattr(_dealing, "simulate")
+    monkeypatch.delattr(_generation, "simulate")
     (folder / "votes.csv").write_bytes(b"cleaned;by;hand")
     text = debrief(folder)
     assert (folder / "debrief.txt").read_text(encoding="utf-8") == text
@@ -74,9 +74,9 @@ def test_a_version_2_folder_replays_its_marks_and_can_be_marked_afresh(tmp_path)
 @pytest.mark.slow
 def test_the_judge_level_hides_a_model_that_the_debrief_explains(tmp_path):
     set_interview(tmp_path, seed=0, level="judge")
-    hidden, (votes, test) = read_interview(tmp_path).troubles, read_data(tmp_path)
+    hidden, (votes, test) = read_interview(tmp_path).faults, read_data(tmp_path)
     assert "`model_annotator`" in (tmp_path / "brief.md").read_text(encoding="utf-8")
-    assert Examination(read_interview(tmp_path).task).findings == hidden
+    assert Audit(read_interview(tmp_path).task).findings == hidden
     ids = votes["document"].unique()
     answers = {"estimate": 0.5, "threshold": 0.5, "probabilities": [0.4] * len(test)}
     submit(tmp_path, findings={"drift": False}, train=ids[:900], validation=ids[900:], **answers)
@@ -138,13 +138,13 @@ def test_a_second_look_says_so_and_explains_a_wrong_name_and_a_leak(marked):
     assert (marked / "debrief-2.txt").is_file()
 
 
-def test_every_trouble_has_evidence_whether_it_is_there_or_not(folder):
+def test_every_fault_has_evidence_whether_it_is_there_or_not(folder):
     interview = read_interview(folder)
-    examination = Examination(interview.task)
-    assert examination.findings == interview.troubles
-    for name, trouble in TROUBLES.items():
-        for answer in interview.task.annotators if trouble.of_annotator else ["yes"]:
-            evidence = examination.evidence(name, answer)
+    audit = Audit(interview.task)
+    assert audit.findings == interview.faults
+    for name, fault in FAULTS.items():
+        for answer in interview.task.annotators if fault.of_annotator else ["yes"]:
+            evidence = audit.evidence(name, answer)
             assert any(map(str.isdigit, evidence))
             assert "nan" not in evidence
 
@@ -168,4 +168,4 @@ def test_a_damaged_or_newer_folder_is_refused(folder, name, old, new, message):
 def test_a_manifest_that_an_editor_reformatted_still_reads(folder):
     path = folder / "interview.json"
     path.write_text(json.dumps(json.loads(path.read_bytes()), sort_keys=True), encoding="utf-8-sig")
-    assert read_interview(folder).troubles == {"flipped_annotator": "A2", "repeated_votes": "yes"}
+    assert read_interview(folder).faults == {"flipped_annotator": "A2", "repeated_votes": "yes"}

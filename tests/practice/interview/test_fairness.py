@@ -8,8 +8,8 @@ BENCHMARK = Path(__file__).parents[2] / "benchmarks" / "interview_fairness.py"
 
 @pytest.mark.slow
 def test_the_marking_is_fair_over_20_interviews():
-    interviews, troubles = runpy.run_path(str(BENCHMARK))["measure"](5)
-    counts = troubles.groupby("trouble")[["planted", "caught", "absent", "imagined"]].sum()
+    interviews, faults = runpy.run_path(str(BENCHMARK))["measure"](5)
+    counts = faults.groupby("trouble")[["planted", "caught", "absent", "imagined"]].sum()
     assert (counts["planted"] >= 3).all()
     assert (counts["planted"] - counts["caught"]).sum() <= 1
     assert counts["imagined"].sum() <= 2

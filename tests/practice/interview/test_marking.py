@@ -16,12 +16,12 @@ from helpers.practice.interview._marking import (
     Assessment,
     SplitCheck,
     assess,
+    check_findings,
     check_split,
     flag_all_score,
-    judge_findings,
     marks,
 )
-from helpers.practice.interview._rules import DRAWN, GOALS, TROUBLES
+from helpers.practice.interview._rules import DRAWN, FAULTS, GOALS
 
 
 @pytest.fixture
@@ -30,7 +30,7 @@ def interview(folder):
     interview = read_interview(folder)
     votes = interview.task.votes.drop_duplicates(["document", "annotator"]).sort_values("time")
     votes.loc[votes["document"] == votes["document"].iloc[-1], "text"] = votes["text"].iloc[0]
-    return replace(interview, task=replace(interview.task, votes=votes), troubles={"drift": "yes"})
+    return replace(interview, task=replace(interview.task, votes=votes), faults={"drift": "yes"})
 
 
 def checked(interview, parts):
@@ -46,22 +46,22 @@ def test_the_metric_is_scikit_learns(beta):
 
 
 def test_ticking_every_box_or_none_earns_nothing_whatever_is_planted():
-    for count in range(1, len(TROUBLES)):
-        for names in combinations(TROUBLES, count):
+    for count in range(1, len(FAULTS)):
+        for names in combinations(FAULTS, count):
             planted = dict.fromkeys(names, "yes")
-            claims = (dict.fromkeys(TROUBLES, "yes"), {}, planted)
-            assert [judge_findings(claim, planted, TROUBLES).credit for claim in claims] == [0, 0, 1]
+            claims = (dict.fromkeys(FAULTS, "yes"), {}, planted)
+            assert [check_findings(claim, planted, FAULTS).credit for claim in claims] == [0, 0, 1]
 
 
 def test_the_wrong_annotator_is_a_miss():
-    verdict = judge_findings({"random_clicker": "A1", "drift": "yes"}, {"random_clicker": "A2"}, TROUBLES)
+    verdict = check_findings({"random_clicker": "A1", "drift": "yes"}, {"random_clicker": "A2"}, FAULTS)
     assert (verdict.caught, verdict.missed, verdict.imagined) == ([], ["random_clicker"], ["drift"])
 
 
 def test_a_random_split_leaks_only_when_there_is_drift(interview):
     parts = split_votes(interview.task.votes).assignment["part"]
     assert checked(interview, parts).leaky
-    assert checked(replace(interview, troubles={}), parts).leaks.clean
+    assert checked(replace(interview, faults={}), parts).leaks.clean
 
 
 def test_the_books_split_by_time_is_clean(interview):
@@ -84,20 +84,23 @@ def test_a_split_by_vote_row_leaks(interview):
 
 def test_marks_by_hand(interview):
     planted, clean, trivial = {"drift": "yes"}, Leaks(*[()] * 6), flag_all_score(interview)
+    sound = {"decides": True, "untouched": False, "informed": True}
     best = Assessment(
-        judge_findings(planted, planted, DRAWN),
+        check_findings(planted, planted, DRAWN),
         SplitCheck(clean, 200, 100),
         0.9,
         Interval(trivial + 0.15, 0.9, 1),
         0.8,
+        **sound,
     )
     assert marks(best, [best], interview)["total"] == 100
     middling = Assessment(
-        judge_findings(planted | {"repeated_votes": "yes"}, planted, DRAWN),
+        check_findings(planted | {"repeated_votes": "yes"}, planted, DRAWN),
         SplitCheck(clean, 200, 99),
         0.96,
         Interval(trivial + 0.05, 0.8, 0.9),
         0.7,
+        **sound,
     )
     expected = {"findings": 34, "split": 0, "estimate": 6, "goal": 5, "ranking": 10, "total": 55}
     assert marks(middling, [middling, best], interview) == expected

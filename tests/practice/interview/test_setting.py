@@ -1,8 +1,10 @@
 import hashlib
 import json
 import re
+import shutil
 from pathlib import Path
 
+import nbformat
 import numpy as np
 import pandas as pd
 import pytest
@@ -10,9 +12,9 @@ from scipy import stats
 
 from helpers.practice.chapters import read_notebook
 from helpers.practice.interview import _setting, debrief, read_data, set_interview
-from helpers.practice.interview._dealing import deal
 from helpers.practice.interview._folder import read_interview
-from helpers.practice.interview._rules import LEVELS, TROUBLES
+from helpers.practice.interview._generation import generate
+from helpers.practice.interview._rules import FAULTS, LEVELS
 from helpers.practice.interview._submission import read_submission
 
 ROOT = Path(__file__).parents[3]
@@ -33,7 +35,7 @@ def fresh(tmp_path_factory):
     ("level", "seed", "digest"), [("easy", 5, "ebbea752e559"), ("judge", 4, "3b205827f0ff")]
 )
 def test_a_seed_gives_the_votes_and_labels_that_it_gave_in_earlier_releases(level, seed, digest):
-    interview = deal(seed, level)
+    interview = generate(seed, level)
     votes = interview.task.votes.to_csv(index=False, lineterminator="\n")
     labels = interview.labels.to_csv(lineterminator="\n")
     assert hashlib.sha256((votes + labels).encode()).hexdigest().startswith(digest)
@@ -44,27 +46,27 @@ def test_a_seed_and_a_level_choose_the_folder(fresh, tmp_path):
     assert contents(tmp_path / "same") == contents(fresh)
     texts = set(read_data(fresh)[0]["text"])
     for seed, level in [(1, "hard"), (0, "easy")]:
-        assert len(texts & set(deal(seed, level).task.votes["text"])) < 5
+        assert len(texts & set(generate(seed, level).task.votes["text"])) < 5
 
 
-def test_the_folder_gives_back_what_was_dealt(fresh):
-    stored, dealt = read_interview(fresh), deal(0, "hard")
-    assert stored.troubles == dealt.troubles
-    assert stored.labels.to_dict() == dealt.labels.to_dict()
+def test_the_folder_gives_back_what_was_generated(fresh):
+    stored, generated = read_interview(fresh), generate(0, "hard")
+    assert stored.faults == generated.faults
+    assert stored.labels.to_dict() == generated.labels.to_dict()
     for name, table in zip(["votes.csv", "test.csv"], read_data(fresh), strict=True):
         pd.testing.assert_frame_equal(pd.read_csv(fresh / name, parse_dates=["time"]), table)
 
 
 def test_the_papers_are_the_same_whatever_is_hidden(fresh, tmp_path):
     first = read_interview(fresh)
-    others = (deal(seed, "hard") for seed in range(1, 30))
-    other = next(one for one in others if one.task.beta == first.task.beta and one.troubles != first.troubles)
+    others = (generate(seed, "hard") for seed in range(1, 30))
+    other = next(one for one in others if one.task.beta == first.task.beta and one.faults != first.faults)
     set_interview(tmp_path, seed=other.seed, level="hard")
     for name in ("brief.md", "starter.ipynb"):
         assert contents(tmp_path)[name].replace(b"seed %d" % other.seed, b"seed 0") == contents(fresh)[name]
     manifest = json.loads((fresh / "interview.json").read_bytes())
     digests = [*manifest["troubles"].values(), *manifest["labels"].values()]
-    assert list(manifest["troubles"]) == list(LEVELS["hard"].troubles)
+    assert list(manifest["troubles"]) == list(LEVELS["hard"].faults)
     assert len(set(digests)) == len(digests)
     assert all(re.fullmatch("[0-9a-f]{16}", digest) for digest in digests)
 
@@ -87,15 +89,20 @@ def test_ids_and_row_order_give_nothing_away(fresh):
         assert stats.spearmanr(np.arange(len(column)), column.rank()).pvalue > 0.001
 
 
+def test_the_starter_is_a_valid_notebook_as_jupyter_would_save_it(fresh):
+    notebook = read_notebook(fresh / "starter.ipynb")
+    nbformat.validate(notebook)
+    assert nbformat.writes(notebook).encode() == contents(fresh)["starter.ipynb"]
+
+
 def test_no_text_is_a_formula_to_a_spreadsheet(fresh):
     assert not any(table["text"].str.match(r"[=+\-@]").any() for table in read_data(fresh))
 
 
 @pytest.mark.parametrize("release", ["this", "version 1"])
-def test_the_starter_runs_as_it_is_and_earns_nothing(release, folder, tmp_path, monkeypatch):
+def test_the_starter_runs_as_it_is_and_earns_nothing(release, folder, fresh, tmp_path, monkeypatch):
     if release == "this":
-        folder = tmp_path / "new"
-        set_interview(folder, seed=0, level="hard")
+        folder = shutil.copytree(fresh, tmp_path / "new")
     monkeypatch.chdir(folder)
     names = {}
     for cell in read_notebook(folder / "starter.ipynb").cells:
@@ -157,10 +164,10 @@ def test_the_brief_defines_its_levels_troubles_and_the_manual_names_them_all(fre
     brief, manual = (
         p.read_text("utf-8") for p in (fresh / "brief.md", ROOT / "book/manual/mock-interview.md")
     )
-    assert [name for name in TROUBLES if TROUBLES[name].meaning in brief] == list(LEVELS["hard"].troubles)
-    assert all(f"`{name}`" in manual for name in TROUBLES)
+    assert [name for name in FAULTS if FAULTS[name].meaning in brief] == list(LEVELS["hard"].faults)
+    assert all(f"`{name}`" in manual for name in FAULTS)
 
 
 def test_every_trouble_points_to_a_chapter_and_every_level_leaves_some_out():
-    assert all((ROOT / "solutions" / f"{trouble.chapter}.ipynb").is_file() for trouble in TROUBLES.values())
-    assert all(0 < level.fewest <= level.most < len(TROUBLES) for level in LEVELS.values())
+    assert all((ROOT / "solutions" / f"{fault.chapter}.ipynb").is_file() for fault in FAULTS.values())
+    assert all(0 < level.min_faults <= level.max_faults < len(FAULTS) for level in LEVELS.values())

@@ -15,60 +15,62 @@ from ...models.baseline import TextBaseline
 from ...report.audit import Shortcut, audit_duplicates, audit_shortcuts
 from ._interview import YES, Findings, Task
 
-_MANY_COPIES = 0.05
-_TELLING_AUROC = 0.62
+_MIN_COPY_SHARE = 0.05
+_MIN_DRIFT_AUROC = 0.62
 _RARE = 0.2
-_SWAYED = 0.35
+_MIN_SHORTCUT_EFFECT = 0.35
 
 
-class Examination:
+class Audit:
     """An audit of a vote file. It is given nothing that the candidate cannot see."""
 
     def __init__(self, task: Task) -> None:
         self._rows = task.votes
         self._votes = validate_votes(task.votes, repeats="first")
         self.groups = document_groups(self._votes)["group"]
-        # The model goes first, since it can pass for a clicker and make a source seem a shortcut.
-        swayed = "model_annotator" in task.asked and self._sway.to_numpy().max() > _SWAYED
-        self._model = str(self._sway.max(axis="columns").idxmax()) if swayed else ""
+        # The model goes first, since it can pass for a spammer and make a source seem a shortcut.
+        follows_shortcut = (
+            "model_annotator" in task.asked and self._shortcut_effect.to_numpy().max() > _MIN_SHORTCUT_EFFECT
+        )
+        self._model = str(self._shortcut_effect.max(axis="columns").idxmax()) if follows_shortcut else ""
         people = self._votes[self._votes["annotator"] != self._model]
         self._annotators = compare_with_others(self._votes)
         among_people = compare_with_others(people)
         self._flipped = _named(among_people, "flipped")
         turned = people.assign(label=people["label"] ^ (people["annotator"] == self._flipped))
-        # Beside flipped votes, a clicker can seem merely to lean.
-        self._clicker = _named(among_people, "random") or _named(compare_with_others(turned), "random")
-        self.mended = turned[turned["annotator"] != self._clicker]
-        # A clicker or a flipped annotator among "the others" would blur what each annotator was shown.
-        self._mended_annotators = compare_with_others(self.mended)
+        # Beside flipped votes, a spammer can seem merely biased.
+        self._spammer = _named(among_people, "random") or _named(compare_with_others(turned), "random")
+        self.cleaned = turned[turned["annotator"] != self._spammer]
+        # A spammer or a flipped annotator among "the others" would blur what each annotator was shown.
+        self._cleaned_annotators = compare_with_others(self.cleaned)
 
     @cached_property
     def findings(self) -> Findings:
-        """The troubles that the methods flag."""
+        """The faults that the methods flag."""
         flagged = {
-            "near_duplicates": self.groups.duplicated().mean() > _MANY_COPIES,
+            "near_duplicates": self.groups.duplicated().mean() > _MIN_COPY_SHARE,
             "repeated_votes": len(self._rows) > len(self._votes),
             "source_shortcut": self._source.found,
-            "drift": self._lateness_auroc > _TELLING_AUROC,
-            "heavy_imbalance": self.mended["label"].mean() < _RARE,
+            "drift": self._lateness_auroc > _MIN_DRIFT_AUROC,
+            "heavy_imbalance": self.cleaned["label"].mean() < _RARE,
         }
         named = {
-            "random_clicker": self._clicker,
+            "random_clicker": self._spammer,
             "flipped_annotator": self._flipped,
-            "one_class_annotator": _named(self._mended_annotators, "shown one class"),
+            "one_class_annotator": _named(self._cleaned_annotators, "shown one class"),
             "model_annotator": self._model,
         }
         return {name: YES for name in flagged if flagged[name]} | {
             name: who for name, who in named.items() if who
         }
 
-    def evidence(self, trouble: str, answer: str) -> str:
-        """Say what the votes show about a trouble, whether it is there or not, and how to see it."""
-        if trouble in ("random_clicker", "flipped_annotator"):
+    def evidence(self, fault: str, answer: str) -> str:
+        """Say what the votes show about a fault, whether it is there or not, and how to see it."""
+        if fault in ("random_clicker", "flipped_annotator"):
             return self._agreement_of(answer)
-        if trouble == "one_class_annotator":
+        if fault == "one_class_annotator":
             return self._documents_of(answer)
-        if trouble == "model_annotator":
+        if fault == "model_annotator":
             return self._habit_of(answer)
         describe = {
             "near_duplicates": self._copies,
@@ -77,7 +79,7 @@ class Examination:
             "drift": self._drift,
             "heavy_imbalance": self._balance,
         }
-        return describe[trouble]()
+        return describe[fault]()
 
     @cached_property
     def _cues(self) -> pd.DataFrame:
@@ -90,10 +92,10 @@ class Examination:
         )
 
     @cached_property
-    def _sway(self) -> pd.DataFrame:
+    def _shortcut_effect(self) -> pd.DataFrame:
         """How far each shortcut moves each annotator's share of positive votes, given the others' votes.
 
-        Without that control, a source that really is more sarcastic would seem to sway everyone.
+        Without that control, a source that really is more sarcastic would seem to move everyone.
         """
         votes = self._cues
         surprise = votes["label"] - votes.groupby(["annotator", "others"])["label"].transform("mean")
@@ -105,7 +107,7 @@ class Examination:
     @cached_property
     def _source(self) -> Shortcut:
         columns = ["document", "annotator", "label", "source"]
-        return audit_shortcuts(self.mended[columns], groups=self.groups)[0]
+        return audit_shortcuts(self.cleaned[columns], groups=self.groups)[0]
 
     @cached_property
     def _lateness_auroc(self) -> float:
@@ -144,24 +146,25 @@ class Examination:
         )
 
     def _documents_of(self, annotator: str) -> str:
-        mended = annotator not in (self._clicker, self._flipped, self._model)
-        row = (self._mended_annotators if mended else self._annotators).loc[annotator]
+        cleaned = annotator not in (self._spammer, self._flipped, self._model)
+        row = (self._cleaned_annotators if cleaned else self._annotators).loc[annotator]
         return (
             f"{annotator} votes 1 on {row['own_rate']:.0%} of their documents, and the others on "
-            f"{row['others_rate']:.0%} of the same documents, against {self.mended['label'].mean():.0%} over "
-            f"the whole file (compare_with_others{self._after_mending}). The others' rate tells what someone "
-            "was shown; their own does not."
+            f"{row['others_rate']:.0%} of the same documents, against {self.cleaned['label'].mean():.0%} "
+            f"over the whole file (compare_with_others{self._after_cleaning}). The others' rate tells what "
+            "someone was shown; their own does not."
         )
 
     def _habit_of(self, annotator: str) -> str:
-        cue = str(self._sway.loc[annotator].idxmax())
+        cue = str(self._shortcut_effect.loc[annotator].idxmax())
+        effects = self._shortcut_effect[cue]
         rates = self._cues[self._cues["annotator"] == annotator].groupby(cue)[["label", "others"]].mean()
         (low_name, low), *_, (high_name, high) = rates.sort_values("label").iterrows()
         return (
             f"{annotator} votes 1 on {high['label']:.0%} of their {high_name} texts and {low['label']:.0%} "
             f"of their {low_name} ones. On the same documents the others give {high['others']:.0%} and "
             f"{low['others']:.0%}. With the others' votes held fixed, the {cue} moves {annotator}'s share by "
-            f"{self._sway[cue][annotator]:.2f}, and the median annotator's by {self._sway[cue].median():.2f}."
+            f"{effects[annotator]:.2f}, and the median annotator's by {effects.median():.2f}."
         )
 
     def _sources(self) -> str:
@@ -169,7 +172,7 @@ class Examination:
         listed = ", ".join(f"{rate:.0%} in {source}" for source, rate in rates.items())
         return (
             f"The share of positive documents is {listed}. The source alone has an AUROC of "
-            f"{self._source.auroc:.2f} (audit_shortcuts{self._after_mending})."
+            f"{self._source.auroc:.2f} (audit_shortcuts{self._after_cleaning})."
         )
 
     def _drift(self) -> str:
@@ -179,11 +182,11 @@ class Examination:
         )
 
     def _balance(self) -> str:
-        return f"{self.mended['label'].mean():.0%} of the votes are positive{self._after_mending}."
+        return f"{self.cleaned['label'].mean():.0%} of the votes are positive{self._after_cleaning}."
 
     @property
-    def _after_mending(self) -> str:
-        steps = [("dropping", self._model), ("dropping", self._clicker), ("flipping", self._flipped)]
+    def _after_cleaning(self) -> str:
+        steps = [("dropping", self._model), ("dropping", self._spammer), ("flipping", self._flipped)]
         taken = " and ".join(f"{step} {who}" for step, who in steps if who)
         return f", after {taken}" if taken else ""
 

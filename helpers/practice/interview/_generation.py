@@ -1,4 +1,4 @@
-"""From a seed and a level to a data set with troubles planted in it."""
+"""From a seed and a level to a data set with faults planted in it."""
 
 from dataclasses import replace
 from functools import partial
@@ -10,7 +10,7 @@ from ...data.arrays import as_count
 from ...data.simulate import Annotator, simulate
 from ...labels.targets import document_table
 from ...leakage.duplicates import near_duplicate_groups
-from ._interview import YES, Interview, Task
+from ._interview import VERSION, YES, Interview, Task
 from ._rules import DRAWN, GOALS, LEVELS, Level
 
 _LABELLED, _TESTED = 1500, 1000
@@ -19,18 +19,20 @@ _CHANGE_OF_MIND = 0.1
 _BY_SHORTCUT = 0.6  # The share of its texts that the model does not read.
 
 
-def deal(seed: int, level: str) -> Interview:
+def generate(seed: int, level: str) -> Interview:
     """Return the interview of a seed and a level. The test texts are later than all the votes."""
     if level not in LEVELS:
         raise ValueError(f"The level is {level!r}. Choose from {', '.join(LEVELS)}.")
     as_count(seed, "The seed", least=0)
     rules, rng = LEVELS[level], np.random.default_rng([seed, list(LEVELS).index(level)])
-    chosen = rng.choice(DRAWN, rng.integers(rules.fewest, rules.most + 1) - len(rules.always), replace=False)
-    planted = [name for name in rules.troubles if name in (*chosen, *rules.always)]
+    chosen = rng.choice(
+        DRAWN, rng.integers(rules.min_faults, rules.max_faults + 1) - len(rules.always), replace=False
+    )
+    planted = [name for name in rules.faults if name in (*chosen, *rules.always)]
     rare = "heavy_imbalance" in planted
     # Where sarcasm is rare, annotators need more convincing. Otherwise their slips would outnumber it.
     typical = Annotator(threshold=0.3 if rare else 0)
-    panel, culprits = _panel(typical, planted, rules, rng)
+    panel, faulty = _panel(typical, planted, rules, rng)
     # One seed for both calls makes the test texts the end of the same year.
     project = partial(
         simulate,
@@ -54,46 +56,47 @@ def deal(seed: int, level: str) -> Interview:
     if not copies:
         votes = _without_chance_copies(votes)
     if "model_annotator" in planted:
-        votes = _with_model(votes, culprits["model_annotator"], direction, rng)
+        votes = _with_model(votes, faulty["model_annotator"], direction, rng)
     if "repeated_votes" in planted:
         votes = _with_repeats(votes, rules.repeats, rng)
     later = project(annotators=[typical] * 3, exact_duplicates=0, near_duplicates=0, shortcut=0).votes
-    later = _disguised(later[later["document"] > _LABELLED], "T", rng)
+    later = _anonymised(later[later["document"] > _LABELLED], "T", rng)
     test = document_table(later, ties="last").sort_index()  # A seed's labels must not follow the default.
     task = Task(
-        _disguised(votes, "D", rng),
+        _anonymised(votes, "D", rng),
         test[["text", "source", "time"]].reset_index(),
         float(rng.choice([*GOALS])),
-        rules.troubles,
+        rules.faults,
     )
-    return Interview(seed, level, task, {name: culprits.get(name, YES) for name in planted}, test["hard"])
+    faults = {name: faulty.get(name, YES) for name in planted}
+    return Interview(seed, level, task, faults, test["hard"], VERSION)
 
 
 def _panel(
     typical: Annotator, planted: list[str], rules: Level, rng: np.random.Generator
 ) -> tuple[list[Annotator], dict[str, str]]:
-    """Return the annotators, and the name of the one who has each planted trouble."""
+    """Return the annotators, and the name of the one who has each planted fault."""
     panel = [
         Annotator(typical.threshold + rng.normal(0, 0.15), rng.uniform(0.4, 0.6), rng.uniform(0.5, 1))
         for _ in range(_ANNOTATORS)
     ]
     seats = iter(rng.permutation(_ANNOTATORS).tolist())
-    for lean, seat in zip(rules.leans, seats, strict=False):
-        panel[seat] = replace(panel[seat], threshold=typical.threshold + lean)
+    for bias, seat in zip(rules.biases, seats, strict=False):
+        panel[seat] = replace(panel[seat], threshold=typical.threshold + bias)
     # When nearly every text is sincere, being shown only sincere ones leaves no trace to find.
     shown = 1 if "heavy_imbalance" in planted else int(rng.integers(2))
-    faults = {
+    behaviours = {
         "random_clicker": partial(replace, guessing=1.0),
         "flipped_annotator": partial(replace, flipped=True),
         "one_class_annotator": partial(replace, shown=shown),
         # A sound reader, whose votes `_with_model` then overrules.
         "model_annotator": partial(replace, threshold=typical.threshold),
     }
-    culprits = {}
-    for name, seat in zip([name for name in planted if name in faults], seats, strict=False):
-        panel[seat] = faults[name](panel[seat])
-        culprits[name] = f"A{seat + 1}"
-    return panel, culprits
+    faulty = {}
+    for name, seat in zip([name for name in planted if name in behaviours], seats, strict=False):
+        panel[seat] = behaviours[name](panel[seat])
+        faulty[name] = f"A{seat + 1}"
+    return panel, faulty
 
 
 def _without_chance_copies(votes: pd.DataFrame) -> pd.DataFrame:
@@ -103,7 +106,7 @@ def _without_chance_copies(votes: pd.DataFrame) -> pd.DataFrame:
 
 
 def _with_model(votes: pd.DataFrame, name: str, direction: int, rng: np.random.Generator) -> pd.DataFrame:
-    """Have one annotator follow a shortcut on some texts. By source, it leans as any source shortcut does."""
+    """Have one annotator follow a shortcut on some texts. By source, it agrees with any source shortcut."""
     length = votes["text"].str.len()
     cue = votes["source"] != "news" if rng.random() < 0.5 else length > length.median()
     # Drawn by text, since a model gives the same text the same treatment.
@@ -118,7 +121,7 @@ def _with_repeats(votes: pd.DataFrame, share: float, rng: np.random.Generator) -
     return pd.concat([votes, again.assign(label=again["label"] ^ changed)])
 
 
-def _disguised(votes: pd.DataFrame, prefix: str, rng: np.random.Generator) -> pd.DataFrame:
+def _anonymised(votes: pd.DataFrame, prefix: str, rng: np.random.Generator) -> pd.DataFrame:
     """Give the documents random ids, which no spreadsheet takes for numbers, and shuffle the rows."""
     codes, documents = pd.factorize(votes["document"])
     ids = np.array([f"{prefix}{number + 1:04d}" for number in rng.permutation(len(documents))])
