@@ -60,7 +60,7 @@ def held_out_annotator(
         """Its decisions, and on each document how far its median lies from the label."""
         distances = np.abs(encoded.positions[middle] - encoded.positions[label])
         decisions = _scoring.Decisions(document, label, said, part, len(rows.classes), rows.binary)
-        return decisions, np.bincount(document, part * distances)
+        return decisions, np.bincount(document, part * distances).astype(np.float64)
 
     raters = rater(predicted[compared][document], median[compared][document]), rater(held, held)
 

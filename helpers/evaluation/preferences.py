@@ -17,8 +17,7 @@ from ..data.wording import listed, quoted
 from ..models.bce import losses, sigmoid
 from ._inputs import require_aligned
 
-_SEARCH = {"ftol": 0, "maxiter": 200_000, "maxfun": 200_000}
-_OUT_OF_STEPS = 1  # SciPy's status.
+_MAX_REFINEMENTS = 100
 
 
 def _loss_and_gradient(
@@ -54,7 +53,7 @@ def bradley_terry(
     if reason := _why_no_estimate(wins, players, penalty):
         strengths = np.full(len(players), undefined("Bradley–Terry strength", reason))
     else:
-        strengths = _fit(wins.tocoo(), penalty)
+        strengths = _fit(wins, penalty)
     return pd.Series(strengths, players, name="strength").sort_values(ascending=False, kind="stable")
 
 
@@ -125,21 +124,27 @@ def _why_no_estimate(wins: sparse.csr_array, players: pd.Index, penalty: float) 
     return f"{fault}, so the gap has no finite estimate. Add comparisons, or pass a penalty such as 0.1"
 
 
-def _fit(wins: sparse.coo_array, penalty: float) -> Floats:
+def _fit(wins: sparse.csr_array, penalty: float) -> Floats:
     """The strengths with the least loss, given how often each row's player beat each column's."""
-    players = sparse.eye_array(wins.shape[0], format="csr")
-    problem = players[wins.row] - players[wins.col], wins.data, penalty
-    search = partial(minimize, method="L-BFGS-B", jac=True, options=_SEARCH)
-    near = search(_loss_and_gradient, np.zeros(wins.shape[0]), problem, tol=0).x
-    slope = _loss_and_gradient(near, *problem)[1]
+    pairs, players = wins.tocoo(), sparse.eye_array(wins.shape[0], format="csr")
+    X = players[pairs.row] - players[pairs.col]
+    # Opponents and split results pin a strength down. In these units, all strengths are about equally sure.
+    unit = 1 / np.sqrt((wins + wins.T).sign().sum(axis=1) + wins.minimum(wins.T).sum(axis=1))
 
-    # This close, rounding hides any fall in the loss, so measure it from the gradient at each end of the way.
-    def change(beta: Floats) -> tuple[float, Floats]:
-        gradient = _loss_and_gradient(beta, *problem)[1]
-        return float((slope + gradient) / 2 @ (beta - near)), gradient
+    def objective(point: Floats) -> tuple[float, Floats]:
+        loss, gradient = _loss_and_gradient(unit * point, X, pairs.data, penalty)
+        return loss, unit * gradient
 
-    best = search(change, near, tol=1e-9)
-    if best.status == _OUT_OF_STEPS:
-        reason = "the fit did not settle. Raise penalty"
-        return np.full(len(near), undefined("Bradley–Terry strength", reason))
-    return np.asarray(best.x - best.x.mean())
+    def change(step: Floats, start: Floats, slope: Floats) -> tuple[float, Floats]:
+        """Near the optimum, rounding hides a fall in the loss. The slopes at both ends of a step show it."""
+        gradient = objective(start + step)[1]
+        return float((slope + gradient) / 2 @ step), gradient
+
+    search = partial(minimize, x0=np.zeros(len(unit)), method="L-BFGS-B", jac=True)
+    point = search(objective, tol=1e-14).x
+    for _ in range(_MAX_REFINEMENTS):
+        step = search(change, args=(point, objective(point)[1]), options={"ftol": 0, "gtol": 1e-10}).x
+        point = point + step
+        if np.abs(step).max() < 1e-4:
+            return np.asarray(unit * point - np.mean(unit * point))
+    return np.full(len(point), undefined("Bradley–Terry strength", "the fit did not settle. Raise penalty"))

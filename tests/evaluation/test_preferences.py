@@ -131,3 +131,13 @@ def test_a_penalty_keeps_the_unbeaten_finite(penalty):
 def test_bad_input_is_named(comparisons, options, message):
     with pytest.raises(ValueError, match=message):
         bradley_terry(comparisons, **options)
+
+
+def test_counts_of_very_different_sizes_leave_no_slope_in_the_loss():
+    rng = np.random.default_rng(0)
+    for seed in range(10):
+        table, counts = tournament(10, 25, spread=3, seed=seed)[0], 10.0 ** rng.integers(6, size=25)
+        beta = bradley_terry(table, weights=counts, penalty=1e-4)
+        upset = counts * expit(beta[table["loser"]].to_numpy() - beta[table["winner"]].to_numpy())
+        surplus = np.bincount(table["winner"], upset, 10) - np.bincount(table["loser"], upset, 10)
+        assert surplus[beta.index] == pytest.approx(1e-4 * beta.to_numpy(), abs=1e-6)
