@@ -31,11 +31,6 @@ def flatten(frame: pd.DataFrame, source: Source, schema: Schema) -> Table:
         if (earlier := first.setdefault(fold(name), name)) in columns:
             if columns[earlier].equals(cells):
                 continue
-            if source.unit != "row" and not (filled(columns[earlier]) & filled(cells)).any():
-                # Some records spell the key otherwise.
-                both = np.where(filled(cells), cells.to_numpy(object), columns[earlier].to_numpy(object))
-                columns[earlier] = column_of(both.tolist())
-                continue
             doubled.add(fold(name))
             name, hidden = f"{name} (again)", True
         columns[name] = cells

@@ -149,6 +149,7 @@ def test_other_encodings_are_named_and_never_guessed(write, encoding):
         ("v.csv", delimited() + "\n9,so, it goes,ann,1\n", "row 8: 5 cells under a header of 4"),
         ("v.csv", 'id,text,annotator,label\n1,"open,ann,1\n2,b,ann,0\n', "row 2: a quotation mark"),
         ("v.csv", "id,annotator,label,Label\nx,ann,1,0\n", "two columns are named 'label'"),
+        ("v.jsonl", [{"id": 1, "A1": 1, "A2": 0}, {"ID": 2, "A1": 1}], "two columns are named 'id'"),
         ("v.jsonl", '{"id": 1}\n\n{"id": 2\n{"id": 3}\n', "line 3: not valid JSON"),
         ("v.json", '[\n{"id": 1},\n{"id": }]', "line 3: not valid JSON"),
         ("v.json", "[[1, 2]]", "record 1: .* is not a JSON object"),

@@ -158,6 +158,8 @@ def test_a_comment_is_not_taken_for_the_text(save, choices):
     assert options == [{"text": "Post text (English)"}, {"text": "Comment"}]
     votes = by_vote(simulated()).rename(columns={"text": "comment"}).assign(title="A thread about the rain")
     assert read_votes_with_account(save(votes))[1].columns["text"] == ["comment"]
+    votes["title"] = np.where(votes.index % 2, votes["title"], "A thread about the bus")
+    assert choices(save(votes))[1] == [{"text": "comment"}]  # With the title as the text, votes would repeat.
 
 
 @pytest.mark.parametrize(

@@ -9,11 +9,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from ...wording import counted, listed, quoted
 from ..names import fold, header_score
 from ..schema import Schema
-from ..table import Positions, Source, Table, check_limit, distinct, filled
+from ..table import Mask, Positions, Source, Table, check_limit, distinct, filled
 from ..vocabulary import as_number
 
 Row = list[str]
@@ -99,23 +100,30 @@ def _frame(blocks: Iterable[Block], top: int, sheet: Sheet) -> pd.DataFrame:
         tables.append(cells.select(range(min(len(header), cells.num_columns))))
     blank = pa.table({str(place): pa.array([], pa.large_string()) for place in range(len(header))})
     whole = pa.concat_tables([blank, *tables], promote_options="default")
-    frame = pd.DataFrame(
-        dict(enumerate(map(pd.arrays.ArrowStringArray, whole.columns))), np.concatenate(numbered), copy=False
-    )
-    frame = frame if frame.index.is_monotonic_increasing else frame.sort_index()
-    # Files that were joined end to end repeat their header.
-    suspects = frame[~filled(frame[0]) | frame[0].isin(header[:1])]
-    rows = zip(suspects.index, map(tuple, suspects.to_numpy(object, na_value="")), strict=True)
-    if filler := [number for number, row in rows if row == header or not any(map(str.strip, row))]:
-        frame = frame.drop(index=filler)
-    short = frame.index[frame.iloc[:, -1].isna()]
+    numbers = np.concatenate(numbered)
+    kept = np.argsort(numbers, kind="stable")
+    kept = kept[_holds_data(whole, header)[kept]]
+    if not np.array_equal(kept, np.arange(len(whole))):
+        whole, numbers = whole.take(kept), numbers[kept]
+    short = numbers[whole.columns[-1].is_null().to_numpy()]
     if len(short) and header[-1] != "Reject":  # MTurk leaves its last two columns off every row.
         sheet.notes.append(
             f"{name}: {counted(len(short), 'row')} had too few cells, first row {short[0]}; "
             "the rest were taken as blank."
         )
+    frame = pd.DataFrame(dict(enumerate(map(pd.arrays.ArrowStringArray, whole.columns))), numbers, copy=False)
     frame.columns = pd.Index(header, dtype=object)
     return frame
+
+
+def _holds_data(cells: pa.Table, header: tuple[str, ...]) -> Mask:
+    """For each row, whether it is neither empty nor the header again, as in files joined end to end."""
+    starts = pa.array(["", header[0].strip()], pa.large_string())
+    suspect = pc.is_in(pc.utf8_trim_whitespace(cells[0]), starts).to_numpy()
+    columns = (column.fill_null("").to_pylist() for column in cells.filter(suspect).columns if suspect.any())
+    holds = np.ones(len(cells), dtype=bool)
+    holds[suspect] = [row != header and any(map(str.strip, row)) for row in zip(*columns, strict=True)]
+    return holds
 
 
 def _refuse_left_over(numbers: Positions, cells: pa.Table, width: int, name: str) -> None:

@@ -6,7 +6,7 @@ A role goes to the column that the caller named, else to the tool's, else to the
 import pandas as pd
 
 from ...wording import quoted
-from ..contents import has_repeats, varies_within
+from ..contents import has_repeats
 from ..names import is_remark, is_vague, key, usual, words
 from ..questions import Question, Reading
 from ..table import filled
@@ -64,20 +64,13 @@ def choose_text(proposal: Proposal) -> Question | None:
     if proposal.reasons["text"] != "by its name" or key(text) == "text":
         return None
 
-    # A name such as "comment" may as well head what an annotator wrote, unless it repeats with the document.
-    cells = table.text(text)
-    share, ids = filled(cells).mean(), proposal.schema.document or usual("document", proposal.free())
-    recurs = not proposal.schema.annotators and share == 1 and 2 * cells.nunique() <= len(cells)
-    if recurs and not any(varies_within(cells, table.text(name)) for name in ids):
-        return None
+    # A name such as "comment", or a column that is mostly blank, may as well hold what an annotator wrote.
+    share = filled(table.cells[text]).mean()
 
     def is_rival(name: str) -> bool:
-        if not (is_vague("text", text) or filled(table.cells[name]).mean() > 2 * share):
-            return False
-        if "text" in words(name) and not (usual("document", [name]) or contents.could_be_votes(name)):
-            return True
-        # A few values that recur, such as the titles of threads, describe the texts.
-        return contents.is_prose(name) and (share < 1 or len(contents.labels(name)) > min(len(table) / 2, 5))
+        named = "text" in words(name) and not (usual("document", [name]) or contents.could_be_votes(name))
+        likelier = is_vague("text", text) or filled(table.cells[name]).mean() > 2 * share
+        return likelier and (named or (contents.is_prose(name) and table.text(name).nunique() > 1))
 
     rivals = list(filter(is_rival, others))
     return proposal.which("text", [*rivals, text]) if rivals else None

@@ -31,12 +31,9 @@ def parse_times(cells: pd.Series, where: Callable[[int], str]) -> NDArray[Any]:
     if np.isfinite(numbers).all():
         return _from_numbers(numbers)[codes]
     texts = pd.Series([_spelt_out(value) for value in _year_first(values, refuse)])
-    times = pd.to_datetime(texts, format="ISO8601", utc=True, errors="coerce").dt.as_unit("us")
-    if (rest := times.isna() & (texts != "")).any():
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            others = pd.to_datetime(texts[rest], format="mixed", utc=True, errors="coerce")
-        times = times.fillna(others.dt.as_unit("us"))
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        times = pd.to_datetime(texts, format="mixed", utc=True, errors="coerce").dt.as_unit("us")
     if times.isna().any():
         raise refuse(np.argmax(times.isna()), "is not a full date")
     return np.asarray(times.dt.tz_localize(None))[codes]
