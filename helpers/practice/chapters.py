@@ -129,9 +129,10 @@ def is_edited(notebook: NotebookNode) -> bool:
 def _parsing(path: str | Path, *errors: type[Exception]) -> Iterator[str]:
     """Yield a notebook file's text, and name the file if the block cannot make sense of it."""
     content = Path(path).read_bytes()
+    damage = (ValueError, AttributeError, KeyError, TypeError, *errors)
     try:
         yield content.decode("utf-8-sig")
-    except (ValueError, AttributeError, KeyError, TypeError, *errors) as error:
+    except damage as error:
         raise ValueError(f"{path} is damaged or is not a notebook.") from error
 
 
