@@ -66,7 +66,7 @@ def exercise_names(chapter: Mapping[str, Any]) -> list[str]:
 
 def read_exercise_names(path: Path) -> list[str]:
     """Return the names of the exercises in a solved chapter's file, which is read as plain JSON."""
-    with _parsing(path) as text:
+    with _parsing(path, json.JSONDecodeError) as text:
         answers = [(_source(cell), checked) for cell, checked in _answers(json.loads(text))]
     return [_name(_definition(*answer)) for answer in answers]
 
@@ -126,13 +126,12 @@ def is_edited(notebook: NotebookNode) -> bool:
 
 
 @contextmanager
-def _parsing(path: str | Path, *errors: type[Exception]) -> Iterator[str]:
+def _parsing(path: str | Path, invalid: type[Exception]) -> Iterator[str]:
     """Yield a notebook file's text, and name the file if the block cannot make sense of it."""
     content = Path(path).read_bytes()
-    damage = (ValueError, AttributeError, KeyError, TypeError, *errors)
     try:
         yield content.decode("utf-8-sig")
-    except damage as error:
+    except (ValueError, AttributeError, KeyError, TypeError, invalid) as error:
         raise ValueError(f"{path} is damaged or is not a notebook.") from error
 
 

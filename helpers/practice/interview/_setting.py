@@ -72,10 +72,10 @@ def _notebook(markdown: str) -> str:
     Loading nbformat for this would take longer than generating the data.
     """
     pieces = [piece.removeprefix("python\n").strip() for piece in markdown.split("```")]
-    kinds = ({"cell_type": "markdown"}, {"cell_type": "code", "execution_count": None, "outputs": []})
+    code: dict[str, object] = {"cell_type": "code", "execution_count": None, "outputs": []}
     cells = [
         {
-            **kinds[number % 2],
+            **(code if number % 2 else {"cell_type": "markdown"}),
             "id": f"cell-{number}",
             "metadata": {},
             "source": piece.splitlines(keepends=True),
