@@ -1,6 +1,8 @@
 """The entry point, which gathers the commands and turns bad input into a message."""
 
+import atexit
 import functools
+import gc
 import sys
 import traceback
 from collections.abc import Callable
@@ -23,6 +25,7 @@ class _Commands(TyperGroup):
 
 class _Program(typer.Typer):
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        atexit.register(gc.freeze)  # Python's last collection of garbage takes up to half a second.
         try:
             return super().__call__(*args, **kwargs)
         finally:

@@ -1,9 +1,12 @@
 """report.html, drawn from the content of report.json and nothing else."""
 
 from collections import Counter
+from functools import cache
 from typing import Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment, PackageLoader, StrictUndefined, pass_context
+from jinja2.runtime import Context
+from markupsafe import Markup
 
 from ...data.wording import counted, listed
 from ..sections import PublishedReport, support
@@ -32,6 +35,27 @@ _CHAPTERS = {
 
 def render_page(report: PublishedReport) -> str:
     """The whole page. It has no script, and loads nothing from elsewhere."""
+    unusual = outlying(report["annotator_table"])
+    annotators = {row["annotator"]: row for row in (*_varied(unusual), *report["annotator_table"])}
+    return (
+        _environment()
+        .get_template("page/report.html")
+        .render(
+            report,
+            chapters=_CHAPTERS,
+            definitions=Definitions(),
+            summary=summary(report),
+            binary=len(report["classes"]) == 2,
+            verdicts=Counter(row["verdict"] for row in unusual).most_common(),
+            shown_annotators=list(annotators.values())[:_MAX_ANNOTATORS],
+            unusual={row["annotator"] for row in unusual},
+            figure=lambda name: figure_address(FIGURES[name], report),
+        )
+    )
+
+
+@cache
+def _environment() -> Environment:
     pages = Environment(
         loader=PackageLoader(__name__.removesuffix(".page.render"), ""),
         autoescape=True,
@@ -39,22 +63,16 @@ def render_page(report: PublishedReport) -> str:
         finalize=isolate_runs,
     )
     pages.filters |= {"number": number, "counted": counted, "listed": listed, "isolate": isolate}
-    pages.filters |= {"capitalised": capitalised, "defining": Definitions()}
+    pages.filters |= {"capitalised": capitalised, "defining": _defining}
     pages.globals |= {"support": support, "known_scores": SCORES, "judge": verdicts}
     pages.globals |= {"on_new_texts": on_new_texts, "final_scores": final_scores}
     pages.globals |= {"agreement_level": agreement_level, "levels_in_words": LEVELS_IN_WORDS}
-    unusual = outlying(report["annotator_table"])
-    annotators = {row["annotator"]: row for row in (*_varied(unusual), *report["annotator_table"])}
-    return pages.get_template("page/report.html").render(
-        report,
-        chapters=_CHAPTERS,
-        summary=summary(report),
-        binary=len(report["classes"]) == 2,
-        verdicts=Counter(row["verdict"] for row in unusual).most_common(),
-        shown_annotators=list(annotators.values())[:_MAX_ANNOTATORS],
-        unusual={row["annotator"] for row in unusual},
-        figure=lambda name: figure_address(FIGURES[name], report),
-    )
+    return pages
+
+
+@pass_context
+def _defining(context: Context, passage: Markup, again: bool = False) -> Markup:
+    return Markup(context["definitions"](passage, again))
 
 
 def _varied(unusual: list[dict[str, Any]]) -> list[dict[str, Any]]:
