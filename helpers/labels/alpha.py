@@ -69,6 +69,15 @@ def coincidence_matrix(votes: Votes) -> pd.DataFrame:
     return pd.DataFrame(pairs, encoded.classes, encoded.classes)
 
 
+def alpha_if_merged(coincidences: Floats, first: int, second: int) -> float:
+    """Return nominal α if two classes of a `coincidence_matrix` were one. It is NaN if no other is left."""
+    totals = coincidences.sum(axis=1).round()
+    votes = totals.sum()
+    observed = votes - coincidences.trace() - 2 * coincidences[first, second]
+    expected = (votes**2 - totals @ totals - 2 * totals[first] * totals[second]) / (votes - 1)
+    return float(1 - observed / expected) if expected else np.nan
+
+
 def alpha_level(votes: Votes, level: Level | None = None) -> Level:
     """Return the level at which α is computed on these votes, having checked that it suits them."""
     encoded = encode_votes(votes)

@@ -45,8 +45,12 @@ def next_queue(study: Study, in_test: pd.Series, state: State, account: Account 
     if state.origin:
         groups = pd.Series(state.assignment["group"], index=state.assignment["document"])
     encoded = study.encoded
+    verdicts = pd.Series({row["annotator"]: row["verdict"] for row in state.report["annotator_table"]})
     queue = review_queue(
-        study.votes[~in_test.to_numpy()[encoded.document_codes]], groups=groups, families=study.families
+        study.votes[~in_test.to_numpy()[encoded.document_codes]],
+        groups=groups,
+        families=study.families,
+        verdicts=verdicts,
     )
     # A document that has had its review comes back only if its reviewers disagree and leave a tie.
     decided = encoded.review_counts.any(axis=1) & (leading_classes(encoded).sum(axis=1) == 1)

@@ -1,11 +1,9 @@
 """The report's section on agreement."""
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from ....data.votes import EncodedVotes
 from ....labels.agreement import (
     alpha_interval,
     coincidence_matrix,
@@ -14,7 +12,7 @@ from ....labels.agreement import (
     pairwise_agreement,
     raw_agreement,
 )
-from ....labels.alpha import Level
+from ....labels.alpha import Level, alpha_if_merged
 from ....labels.annotators import vote_patterns
 from ..._study import Study
 from ..support import MIN_FOR_A_RATE, MIN_SHARED, can_judge_agreement, has_interval, why_no_agreement
@@ -70,7 +68,9 @@ def _confusion(study: Study) -> dict[str, Any]:
                 "second": study.classes[second[pair]],
                 "coincidences": mixed[pair],
                 "share": mixed[pair] / mixed.sum(),
-                "alpha_if_merged": None if encoded.ordered else _merged(encoded, first[pair], second[pair]),
+                "alpha_if_merged": None
+                if encoded.ordered
+                else alpha_if_merged(matrix, first[pair], second[pair]),
             }
             for pair in commonest
         ],
@@ -87,13 +87,6 @@ def _best_merge(study: Study) -> dict[str, Any] | None:
         if pair["coincidences"] >= MIN_FOR_A_RATE and not np.isnan(pair["alpha_if_merged"])
     ]
     return max(pairs, key=lambda pair: pair["alpha_if_merged"], default=None)
-
-
-def _merged(encoded: EncodedVotes, first: int, second: int) -> float:
-    """α if two classes were one."""
-    return krippendorff_alpha(
-        replace(encoded, labels=np.where(encoded.labels == second, first, encoded.labels))
-    )
 
 
 def _pairs(study: Study) -> dict[str, Any]:

@@ -14,7 +14,7 @@ from ....labels.targets import document_metadata, hard_targets
 from ....leakage.groups import document_groups, text_families
 from ....leakage.splits import TooFewGroupsError
 from ....models.out_of_fold import out_of_fold_probabilities
-from ..annotators.findings import HABITS, UNINFORMATIVE
+from ..annotators.findings import AGREES_LESS, HABITS, UNINFORMATIVE, UNLIKE_THE_REST
 from ..baselines.figures import capped
 
 REASONS = (
@@ -52,6 +52,7 @@ def review_queue(
     *,
     groups: pd.Series | None = None,
     families: pd.Series | None = None,
+    verdicts: pd.Series | None = None,
 ) -> ReviewQueue:
     """Rank documents by `label_doubt`, from their votes, their near-duplicates' and an out-of-fold model.
 
@@ -59,6 +60,7 @@ def review_queue(
         votes: A vote table. Leave out the test part.
         groups: Each document's group from `document_groups`, if you have it.
         families: Each document's near-duplicate family from `text_families`, if you have it.
+        verdicts: Each annotator's verdict from `compare_with_others`, if you have it.
     """
     votes, encoded = validate_and_encode(votes)
     documents, counts = document_metadata(votes), encoded.counts
@@ -78,14 +80,17 @@ def review_queue(
         ranked = rank_label_errors(votes[np.isin(encoded.document_codes, rows)], predicted)
         suspect[rows] = ranked["suspect"].loc[predicted.index]
 
-    flagged, useless = _flagged_votes(encoded)
-    heeded = counts - encoded.count(useless)
-    doubt = label_doubt(heeded, _with_copies(expected, shares, family), agreeing)
+    flagged, useless = _flagged_votes(encoded, verdicts)
+    copied, contradicted = np.bincount(family)[family] > 1, np.zeros(len(labels), dtype=bool)
+    expected[copied] = _with_copies(expected[copied], shares[copied], family[copied])
+    in_family = _sum_by_family(np.eye(shares.shape[1])[labels[copied]], family[copied])
+    contradicted[copied] = in_family.any(axis=1, where=~agreeing[copied])
+    doubt = label_doubt(encoded.count(~useless), expected, agreeing)
     holds = (
         shares.sum(axis=1, where=~agreeing) >= _DISPUTED,
         totals < max(2, float(np.median(totals)) / 2),
         suspect,
-        _sum_by_family(np.eye(shares.shape[1])[labels], family).any(axis=1, where=~agreeing),
+        contradicted,
         encoded.count(flagged).any(axis=1, where=agreeing) & _unsupported(votes[~flagged], encoded, agreeing),
     )
     reasons = pd.DataFrame(dict(zip(REASONS, holds, strict=True)), index=encoded.documents)
@@ -122,12 +127,9 @@ def _with_copies(expected: Floats, shares: Floats, family: Ints) -> Floats:
     They do where texts were posted twice, and do not where they were edited to change the label.
     """
     others = _sum_by_family(shares, family) - shares
-    copied = np.bincount(family)[family] > 1
-    theirs = others[copied].clip(min=0) / others[copied].sum(axis=1, keepdims=True)
-    mixtures = ((1 - weight) * expected[copied] + weight * theirs for weight in (0, 0.25, 0.5, 0.75))
-    mixed = expected.copy()
-    mixed[copied] = min(mixtures, key=lambda mixture: _loss(shares[copied], mixture))
-    return mixed
+    theirs = others.clip(min=0) / others.sum(axis=1, keepdims=True)
+    mixtures = ((1 - weight) * expected + weight * theirs for weight in (0, 0.25, 0.5, 0.75))
+    return min(mixtures, key=lambda mixture: _loss(shares, mixture))
 
 
 def _sum_by_family(values: Floats, family: Ints) -> Floats:
@@ -138,15 +140,15 @@ def _loss(shares: Floats, probabilities: Floats) -> float:
     return float(-xlogy(shares, probabilities).sum())
 
 
-def _flagged_votes(encoded: EncodedVotes) -> tuple[np.ndarray, np.ndarray]:
+def _flagged_votes(encoded: EncodedVotes, verdicts: pd.Series | None) -> tuple[np.ndarray, np.ndarray]:
     """The votes of annotators who stand out, and of those among them whose votes say nothing."""
     if encoded.anonymous:
         nobody = np.zeros(len(encoded.labels), dtype=bool)
         return nobody, nobody
-    verdicts = compare_with_others(encoded)["verdict"].reindex(encoded.annotators)
+    verdicts = compare_with_others(encoded)["verdict"] if verdicts is None else verdicts
     flagged, useless = (
-        verdicts.isin(list(kinds)).to_numpy()[encoded.annotator_codes]
-        for kinds in (HABITS.keys() - {"shown one class"}, UNINFORMATIVE)
+        verdicts.reindex(encoded.annotators).isin(list(kinds)).to_numpy()[encoded.annotator_codes]
+        for kinds in (HABITS.keys() - {"shown one class", AGREES_LESS, UNLIKE_THE_REST}, UNINFORMATIVE)
     )
     return flagged, useless
 
