@@ -129,7 +129,7 @@ def _with_copies(expected: Floats, shares: Floats, family: Ints) -> Floats:
     others = _sum_by_family(shares, family) - shares
     theirs = others.clip(min=0) / others.sum(axis=1, keepdims=True)
     mixtures = ((1 - weight) * expected + weight * theirs for weight in (0, 0.25, 0.5, 0.75))
-    return min(mixtures, key=lambda mixture: _loss(shares, mixture))
+    return np.asarray(min(mixtures, key=lambda mixture: _loss(shares, mixture)))
 
 
 def _sum_by_family(values: Floats, family: Ints) -> Floats:
