@@ -1,14 +1,11 @@
 """What the linear models share: the checks of their input, and the search for the least loss."""
 
-from collections import deque
 from collections.abc import Callable
 from functools import cache
 from typing import Any, TypeAlias
 
-import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
-from scipy.linalg.blas import daxpy
 from scipy.optimize import minimize
 from threadpoolctl import ThreadpoolController
 
@@ -42,47 +39,3 @@ def lbfgs(objective: Objective, start: Floats, X: Features, max_iter: int, tol: 
     with _thread_pools().limit(limits=1 if sparse.issparse(X) else None, user_api="blas"):
         best: Floats = minimize(objective, start, jac=True, method="L-BFGS-B", options=options).x
     return best
-
-
-class LargeSearch:
-    """L-BFGS for millions of parameters, on which SciPy's spends more time than the loss does.
-
-    It remembers only a few steps, and carries them over to the next, similar loss.
-    """
-
-    def __init__(self) -> None:
-        self._memory: deque[tuple[Floats, Floats, float]] = deque(maxlen=4)
-
-    def minimise(self, objective: Objective, start: Floats, iterations: int) -> Floats:
-        """Return the parameters after some steps down a strictly convex loss."""
-        with _thread_pools().limit(limits=1, user_api="blas"):
-            point, (loss, gradient) = start, objective(start)
-            for _ in range(iterations):
-                if not gradient.any():
-                    break
-                step = self._step(gradient)
-                for _ in range(10):
-                    new_loss, new_gradient = objective(new_point := point + step)
-                    if new_loss < loss:
-                        break
-                    step *= 0.3
-                change = new_gradient - gradient
-                if new_loss >= loss or (curvature := float(step @ change)) <= 0:
-                    break  # Only rounding is left.
-                self._memory.append((step, change, curvature))
-                point, loss, gradient = new_point, new_loss, new_gradient
-        return point
-
-    def _step(self, gradient: Floats) -> Floats:
-        """The two-loop recursion, which turns the gradient by the curvature along the remembered steps."""
-        if not self._memory:
-            return np.asarray(-gradient / np.linalg.norm(gradient))
-        step, sizes = -gradient, []
-        for s, y, curvature in reversed(self._memory):
-            sizes.append(s @ step / curvature)
-            step = daxpy(y, step, a=-sizes[-1])  # step += a·y, with no copy.
-        _, y, curvature = self._memory[-1]
-        step *= curvature / (y @ y)
-        for s, y, curvature in self._memory:
-            step = daxpy(s, step, a=sizes.pop() - y @ step / curvature)
-        return step

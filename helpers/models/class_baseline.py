@@ -13,15 +13,14 @@ from sklearn.utils.validation import check_is_fitted
 from ..data.arrays import Features, Floats, Ints, as_distributions, as_finite, as_texts, require_same_length
 from ..data.classes import sorted_columns
 from . import _views
-from ._fitting import LargeSearch, lbfgs
+from ._fitting import lbfgs
 from ._views import EVEN_BLEND, Member, Triple
 from .features import TextFeatures
 from .softmax import class_shares, log_softmax, softmax
 
 _C_GRID = (0.25, 1.0, 4.0, 16.0, 64.0, 256.0)
 _USUAL_C = 4.0
-_MANY = 10  # With more scores a text than this, the search is quicker and rougher.
-_ITERATIONS_FOR_MANY = 8
+_MANY = 10  # With more scores a text than this, the weights outgrow the processor's cache.
 _MAX_WEIGHTS = 1_000_000  # For each kind of n-gram. With many classes, fewer n-grams are kept.
 _MAX_SHAPES = 10  # On a long scale, only the cheapest ways to move the logits are kept.
 _CURVES = 4
@@ -73,7 +72,7 @@ class ClassBaseline(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         shape = (2 * len(problem.classes) + 1, len(problem.classes))
         if self.calibration is not None and as_finite(self.calibration, "calibration", ndim=2).shape != shape:
             raise ValueError(f"calibration must have shape {shape} for these {shape[1]} classes, or be None.")
-        members = _views.refit(problem.path, problem.view_scales(), self.C, problem.grid)
+        members = _views.refit(problem.path, problem.view_scales(), self.C, _C_GRID)
         return self._combine(problem, members)
 
     def decision_function(self, texts: Iterable[str]) -> Floats:
@@ -142,7 +141,7 @@ def _tune(problem: "_Problem", X: sparse.csr_array, S: Floats) -> ClassBaseline:
         return _loss_and_errors(problem.base + member.logits(X) @ problem.shapes, S)[0]
 
     members = [
-        _views.best_on_path(problem.path(scale, problem.grid), summed_loss, _USUAL_C)
+        _views.best_on_path(problem.path(scale, _C_GRID), summed_loss, _USUAL_C)
         for scale in problem.view_scales()
     ]
     shifts = np.stack([member.logits(X) @ problem.shapes for member in members], axis=-1)
@@ -170,8 +169,6 @@ class _Problem:
         shares = class_shares(self.S)
         self.ordered, self.base = ordered, np.log(shares)
         self.shapes = _scale_shapes(shares) if ordered else np.eye(len(shares))
-        self.many = len(self.shapes) > _MANY
-        self.grid = _C_GRID[2:] if self.many else _C_GRID
         most = min(200_000, _MAX_WEIGHTS // len(self.shapes))
         self.features: TextFeatures = features_of.features if features_of else TextFeatures(max_features=most)
         self.X: sparse.csr_array = features_of.X if features_of else self.features.fit_transform(strings)
@@ -187,11 +184,11 @@ class _Problem:
     def path(self, scale: Floats, Cs: Iterable[float]) -> Iterator[Member]:
         """Yield the view's model for each C in turn, starting each fit from the one before."""
         view = _views.View(self.X, scale)
-        # Stored by column, the features meet the weights in order, which tells when those outgrow the cache.
-        X = view.X.tocsc() if self.many and view.X.shape[1] > len(self.S) else view.X
-        regression = _Regression(X, self.S, self.base, self.shapes, large=self.many)
+        # Stored by column, the features meet the weights in order.
+        X = view.X.tocsc() if len(self.shapes) > _MANY and view.X.shape[1] > len(self.S) else view.X
+        regression = _Regression(X, self.S, self.base, self.shapes)
         for C in Cs:
-            weights, biases = regression.fit(1 / C, _ITERATIONS_FOR_MANY if self.many else _views.ITERATIONS)
+            weights, biases = regression.fit(1 / C, _views.ITERATIONS)
             yield Member(C, view.unscale(weights), biases)
 
 
@@ -243,13 +240,10 @@ class _Regression:
     biases are the weights of one more column, and their penalty leaves a class with no votes a small share.
     """
 
-    def __init__(
-        self, X: Features, S: Floats, offsets: Floats, shapes: Floats, *, large: bool = False
-    ) -> None:
+    def __init__(self, X: Features, S: Floats, offsets: Floats, shapes: Floats) -> None:
         self._X, self._S, self._offsets, self._shapes = X, S, offsets, shapes
         self._mean = np.asarray(X.mean(axis=0))
         self._parameters = np.zeros((X.shape[1] + 1) * len(shapes))
-        self._search = LargeSearch() if large else None
 
     def fit(self, penalty: float, iterations: int) -> tuple[Floats, Floats]:
         """Return the W and b with the least summed loss plus penalty/2 times the squared parameters."""
@@ -264,10 +258,7 @@ class _Regression:
             gradient[-1] += _BIAS_COLUMN * total
             return loss + penalty / 2 * float(flat @ flat), gradient.ravel()
 
-        if self._search:
-            self._parameters = self._search.minimise(objective, self._parameters, iterations)
-        else:
-            self._parameters = lbfgs(objective, self._parameters, self._X, iterations, tol=1e-6)
+        self._parameters = lbfgs(objective, self._parameters, self._X, iterations, tol=1e-6)
         return self._unpack(self._parameters)
 
     def _unpack(self, flat: Floats) -> tuple[Floats, Floats]:

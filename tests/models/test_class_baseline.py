@@ -241,11 +241,3 @@ def test_many_classes_are_learnt_and_a_refit_in_any_order_is_the_same_model(twen
     assert fitted.predict(test["text"]).tolist() == test["label"].tolist()
     again = clone(fitted).fit(train["text"][::-1], train["label"][::-1])
     assert again.predict_proba(test["text"]) == pytest.approx(fitted.predict_proba(test["text"]), abs=1e-8)
-
-
-def test_the_search_for_many_classes_reaches_scipys_optimum():
-    rng = np.random.default_rng(0)
-    problem = rng.normal(size=(60, 5)), rng.dirichlet(np.ones(12), 60), np.zeros(12), np.eye(12)
-    ours, scipys = (class_baseline._Regression(*problem, large=large) for large in (True, False))
-    for penalty in (4, 1):
-        assert ours.fit(penalty, 200)[0] == pytest.approx(scipys.fit(penalty, 200)[0], abs=1e-5)
