@@ -81,16 +81,21 @@ class Material:
 
         return self._bootstrap(gain, ids, targets, predictions, self.constant(study.train, len(targets)))
 
-    def skill(self, study: Study, ids: Iterable[Any]) -> Interval:
-        """Return how much squared error `predict` saves, beside a rival that has seen only the train part.
+    def skill(self, study: Study, ids: Iterable[Any]) -> list[Interval]:
+        """Return the squared error that `predict` saves over two rivals that have seen only the train part.
 
-        The rival finds the same documents easy, which cancels most of the luck, so that a leak stands out.
+        Each cancels some luck of the draw. A model fitted on validation stands out most beside the constant,
+        and features chosen on it beside a plain text model.
         """
         ids = list(ids)
         targets = self.targets.loc[ids].to_numpy(dtype=float)
-        rival = self._rival(tuple(study.train)).predict(self.texts.loc[ids])
-        saved = (targets - rival) ** 2 - (targets - self.probabilities(study.predict, ids)) ** 2
-        return self._bootstrap(np.mean, ids, saved.reshape(len(saved), -1).sum(axis=1))
+        errors = (targets - self.probabilities(study.predict, ids)) ** 2
+        rivals = (
+            self.targets.loc[list(study.train)].to_numpy(dtype=float).mean(axis=0),
+            self._rival(tuple(study.train)).predict(self.texts.loc[ids]),
+        )
+        saved = (((targets - rival) ** 2 - errors).reshape(len(ids), -1).sum(axis=1) for rival in rivals)
+        return [self._bootstrap(np.mean, ids, one) for one in saved]
 
     def constant(self, train: Iterable[Any], size: int) -> Floats:
         """Return the one prediction that is best on the training documents, `size` times."""

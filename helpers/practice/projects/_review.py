@@ -141,9 +141,12 @@ def _wrong_output(material: Material, study: Study, name: str, probabilities: Fl
 
 def _hidden_leak(material: Material, study: Study) -> Iterator[str]:
     """A leak that the ids do not show still shows as a score that fresh documents cannot repeat."""
-    seen, fresh = material.skill(study, study.validation), material.skill(study, material.reserve)
+    pairs = zip(material.skill(study, study.validation), material.skill(study, material.reserve), strict=True)
     # Each width is about four standard errors, so the limit is about three of the difference's.
-    if seen.estimate - fresh.estimate > 0.75 * math.hypot(seen.high - seen.low, fresh.high - fresh.low):
+    if any(
+        seen.estimate - fresh.estimate > 0.75 * math.hypot(seen.high - seen.low, fresh.high - fresh.low)
+        for seen, fresh in pairs
+    ):
         reserve = material.reserve
         score = material.score(reserve, material.probabilities(study.predict, reserve), study.threshold)
         yield (

@@ -245,7 +245,7 @@ def test_the_goal_follows_from_the_control_and_no_planted_leak_passes(benchmark,
     assert benchmark["goal"](number, bench.control(), BRIEFS[number].sign) == BRIEFS[number].goal
     table = benchmark["reviewed"](bench, bench.planted([0], leaks=[True]))
     plain = table[table["recipe"].str.startswith("plain")]
-    assert plain["called a leak"].any()
+    assert plain["called a leak"].all()
     # On project 1's small reserve, χ² models pass now and then, whether they leak or not.
     assert not (plain if number == 1 else table)["passed"].any()
 
