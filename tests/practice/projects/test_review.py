@@ -255,6 +255,7 @@ def test_the_goal_follows_from_the_control_and_no_planted_leak_passes(benchmark,
     ("number", "fingerprint"),
     [(1, "3a9a43c695a2a731"), (2, "a1adf821015bcb06"), (3, "866df3133f5ebecf"), (4, "efeaa4bd90fd9387")],
 )
+@pytest.mark.filterwarnings("ignore:The interval of gain")  # The study is the constant itself.
 def test_the_test_part_has_the_fingerprint_that_learners_records_hold(
     number, fingerprint, tmp_path, monkeypatch
 ):
