@@ -8,7 +8,7 @@ PINS := requirements.txt requirements-test.txt requirements-neural.txt requireme
 INSTALL := -m pip install --quiet --no-compile
 unexport PYTHONDONTWRITEBYTECODE
 # What leans hardest on pandas and scikit-learn, then every exported name, whole reports and a chapter.
-COLAB_TESTS := $(addprefix tests/,data labels leakage evaluation models/test_stored.py \
+COLAB_TESTS := $(addprefix tests/,common data labels leakage evaluation models/test_stored.py \
 	book/test_api_examples.py cli/test_report_commands.py) solutions/07_*.ipynb
 
 .PHONY: book test test-slow test-neural test-colab test-wheel test-pins install data bench lab notebooks rerun \

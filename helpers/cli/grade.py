@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from ..data.terminal import printable
-from ..data.wording import counted
+from .._common.terminal import printable
+from .._common.wording import counted
 
 
 def grade(

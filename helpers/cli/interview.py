@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from ..data.terminal import shell_quote
+from .._common.terminal import shell_quote
 
 
 def interview(

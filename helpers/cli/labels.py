@@ -6,8 +6,8 @@ from typing import Annotated, Any
 
 import typer
 
-from ..data.terminal import printable
-from ..data.wording import counted, listed
+from .._common.terminal import printable
+from .._common.wording import counted, listed
 from .reading import files_read, reads_votes
 
 
@@ -49,8 +49,9 @@ def labels(
     reading: dict[str, Any],
 ) -> None:
     """Write a row for each document, with its vote shares and one label."""
+    from .._common.tables import write_table
+    from ..data.outputs import check_output
     from ..data.reading import read_votes_with_account
-    from ..data.tables import check_output, write_table
     from ..labels.export import choose_labels
     from ..report.answers import folders_among, with_answers_of
 

@@ -12,7 +12,7 @@ from typing import Any
 import typer
 from typer.core import TyperGroup
 
-from ..data.terminal import PrintableStream
+from .._common.terminal import PrintableStream
 from . import grade, interview, labels, plan, predict, quiz, report, workspace
 
 

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from ..data.terminal import printable
+from .._common.terminal import printable
 from .reading import reads_votes
 
 

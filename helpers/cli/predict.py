@@ -7,8 +7,8 @@ from typing import Annotated, Any
 
 import typer
 
-from ..data.terminal import printable
-from ..data.wording import counted, listed, quoted
+from .._common.terminal import printable
+from .._common.wording import counted, listed, quoted
 from .reading import reads_votes
 
 _SECONDS_BETWEEN_LINES = 5

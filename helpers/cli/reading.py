@@ -8,8 +8,8 @@ from typing import Annotated, Any
 
 import typer
 
-from ..data.terminal import shell_quote
-from ..data.wording import listed
+from .._common.terminal import shell_quote
+from .._common.wording import listed
 
 
 def _value(metavar: str, meaning: str) -> Any:

@@ -6,8 +6,8 @@ from typing import Annotated, Any
 
 import typer
 
-from ..data.terminal import printable
-from ..data.wording import counted, listed, quoted
+from .._common.terminal import printable
+from .._common.wording import counted, listed, quoted
 from ..report.sections import PublishedReport
 from ..report.sections.changes import Changes
 from ..report.sections.review import Review

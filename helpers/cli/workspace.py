@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from ..data.terminal import shell_quote
+from .._common.terminal import shell_quote
 from ..practice import seals
 from ..practice.places import typed_name
 

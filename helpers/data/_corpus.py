@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtr
 
+from .._common.arrays import Floats, Ints
 from ._writer import Writer, phrases
-from .arrays import Floats, Ints
 
 TYPICAL_NOISE = 0.5
 FIRST_DAY = pd.Timestamp("2025-01-01")

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from .arrays import Ints
+from .._common.arrays import Ints
 
 
 class SortedColumns(np.ndarray):

@@ -11,8 +11,8 @@ import warnings
 from dataclasses import dataclass
 from pathlib import Path
 
+from .._common.storage import write_atomically
 from .instruction import Instruction
-from .storage import write_atomically
 
 # In Jupyter, importing pooch warns that its progress bar has no widgets. A text bar is all we need.
 with warnings.catch_warnings(action="ignore"):

@@ -1,6 +1,6 @@
 """What the writer of a review queue and the reader of its answers agree on."""
 
-from .storage import digest
+from .._common.storage import digest
 
 ANSWER, REVIEWER, KEY = "answer", "reviewer", "review_key"
 COLUMNS = ("document", "text", "votes", "reason", "choices", ANSWER, REVIEWER, KEY)

@@ -10,8 +10,8 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
+from .._common.arrays import Floats, Ints, as_count, as_finite
 from ._corpus import KINDS, TYPICAL_NOISE, make_corpus, topics
-from .arrays import Floats, Ints, as_count, as_finite
 
 
 @dataclass(frozen=True)

@@ -18,8 +18,8 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from .arrays import Floats, Ints
-from .wording import listed
+from .._common.arrays import Floats, Ints
+from .._common.wording import listed
 
 Repeats: TypeAlias = Literal["error", "first", "last"]
 

@@ -10,9 +10,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from ..data.arrays import Floats, Ints, as_distributions, as_finite, as_probabilities, require_same_length
+from .._common.arrays import Floats, Ints, as_distributions, as_finite, as_probabilities, require_same_length
+from .._common.wording import listed, quoted
 from ..data.classes import in_votes_order, named_classes, require_two_classes
-from ..data.wording import listed, quoted
 
 _HOW_TO_NAME = "pd.Categorical(labels, categories=[...]), with ordered=True for a scale"
 _BINARY = pd.Index([0, 1])

@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import Any
 
+from .._common.storage import JsonFormat, digest, write_atomically
 from ..data.instruction import Instruction
-from ..data.storage import JsonFormat, digest, write_atomically
 
 Content = dict[str, Any]
 

@@ -12,7 +12,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy import sparse
 
-from ..data.arrays import Floats, Ints, undefined
+from .._common.arrays import Floats, Ints, undefined
 from ._inputs import Rows, as_share, labelled, refuse_threshold, require_aligned, soft_or_hard
 
 BINS = 10

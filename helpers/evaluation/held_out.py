@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..data.arrays import Floats, Ints
+from .._common.arrays import Floats, Ints
 from ..data.votes import EncodedVotes, Votes, encode_votes
 from ..labels.targets import hard_targets, median_classes, plurality_classes
 from . import _scoring

@@ -14,7 +14,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy.special import stdtrit
 
-from ..data.arrays import Floats, Ints, as_count, as_finite, require_same_length, undefined
+from .._common.arrays import Floats, Ints, as_count, as_finite, require_same_length, undefined
 from ..data.classes import named_classes
 from ..labels.small_samples import too_few, withheld
 from . import _scoring

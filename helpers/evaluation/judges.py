@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..data.arrays import Floats, Ints
+from .._common.arrays import Floats, Ints
 from ..data.votes import EncodedVotes
 from ..labels.agreement import krippendorff_alpha, raw_agreement
 from ..labels.alpha_bootstrap import MIN_COMPARED

@@ -8,10 +8,10 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy.special import betainc, gammaln
 
-from ..data.arrays import Floats, Ints, as_distributions, as_probabilities
+from .._common.arrays import Floats, Ints, as_distributions, as_probabilities
+from .._common.wording import listed
 from ..data.classes import in_votes_order
 from ..data.votes import EncodedVotes, Votes, encode_votes
-from ..data.wording import listed
 from ..labels.targets import hard_targets
 from ..models.out_of_fold import out_of_fold_probabilities
 from ..models.softmax import softmax

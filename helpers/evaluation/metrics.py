@@ -16,7 +16,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from ..data.arrays import Floats, as_count, as_finite, require_same_length
+from .._common.arrays import Floats, as_count, as_finite, require_same_length
 from . import _scoring
 from ._inputs import Rows, as_share, binary_labelled, binary_labels, labelled, require_aligned, targeted
 

@@ -13,8 +13,8 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy.special import stdtrit
 
-from ..data.arrays import Floats, Ints, as_finite, require_same_length
-from ..data.wording import counted, listed
+from .._common.arrays import Floats, Ints, as_finite, require_same_length
+from .._common.wording import counted, listed
 from ..labels.small_samples import MIN_CASES, too_few, wilson, withheld
 from ._inputs import as_level, group_codes, require_aligned
 from .intervals import Interval

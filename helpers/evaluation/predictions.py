@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pandas as pd
 
+from .._common.spreadsheets import spreadsheet_cell
+from .._common.wording import listed, quoted
 from ..data.reading import read_plain_table
-from ..data.spreadsheets import spreadsheet_cell
-from ..data.wording import listed, quoted
 
 _ROUNDING = 1e-4  # For each class, as when probabilities are saved with four decimals.
 

@@ -12,8 +12,8 @@ from scipy import sparse
 from scipy.optimize import minimize
 from scipy.sparse.csgraph import connected_components
 
-from ..data.arrays import Floats, Ints, as_finite, require_same_length, undefined
-from ..data.wording import listed, quoted
+from .._common.arrays import Floats, Ints, as_finite, require_same_length, undefined
+from .._common.wording import listed, quoted
 from ..models.bce import losses, sigmoid
 from ._inputs import require_aligned
 

@@ -16,10 +16,10 @@ import numpy as np
 import pandas as pd
 from filelock import FileLock
 
-from ..data.arrays import Floats
+from .._common.arrays import Floats
+from .._common.storage import digest
+from .._common.terminal import printable
 from ..data.instruction import Instruction
-from ..data.storage import digest
-from ..data.terminal import printable
 from . import _record_file
 from ._record_file import Content, RecordError
 from .intervals import Interval, interval_table

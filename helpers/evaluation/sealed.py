@@ -10,10 +10,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..data.arrays import as_finite, as_texts
-from ..data.storage import digest
+from .._common.arrays import as_finite, as_texts
+from .._common.storage import digest
+from .._common.wording import listed
 from ..data.votes import validate_and_encode
-from ..data.wording import listed
 from ..labels.targets import document_table, majority_shares, soft_targets, vote_counts
 from ._inputs import as_share, in_class_order, refuse_threshold
 from .intervals import Interval, score_intervals

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from ..data.arrays import Ints
+from .._common.arrays import Ints
 from ..labels.small_samples import wilson
 from . import _scoring
 from ._inputs import Rows, as_level, group_codes, labelled, require_aligned, soft_or_hard

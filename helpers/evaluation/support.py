@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import ndtri
 
-from ..data.arrays import Floats, Ints
+from .._common.arrays import Floats, Ints
 from ..labels.small_samples import MIN_CASES, expanded_tail, student_reach, too_few, wilson
 from ._scoring import Decisions
 

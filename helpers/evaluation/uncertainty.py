@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from ..data.arrays import Floats, as_finite, as_labels, as_probabilities, require_same_length
+from .._common.arrays import Floats, as_finite, as_labels, as_probabilities, require_same_length
 from ..labels.targets import vote_variance
 from ._inputs import binary_labels, require_aligned
 

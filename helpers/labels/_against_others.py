@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from ..data.arrays import Floats
+from .._common.arrays import Floats
 from ..data.votes import EncodedVotes
 
 _MIN_OVERLAP = 20

@@ -9,7 +9,7 @@ from typing import Literal, TypeAlias
 import numpy as np
 import pandas as pd
 
-from ..data.arrays import Floats, Ints, undefined
+from .._common.arrays import Floats, Ints, undefined
 from ..data.votes import EncodedVotes, Votes, encode_votes
 from .alpha import NO_OVERLAP, ONE_LABEL, coincidence_matrix, comparable_counts, krippendorff_alpha
 from .alpha_bootstrap import alpha_interval

@@ -5,7 +5,7 @@ from typing import Literal, TypeAlias, get_args
 import numpy as np
 import pandas as pd
 
-from ..data.arrays import Floats, Ints, undefined
+from .._common.arrays import Floats, Ints, undefined
 from ..data.votes import EncodedVotes, Votes, encode_votes
 
 Level: TypeAlias = Literal["nominal", "ordinal", "interval", "ratio"]

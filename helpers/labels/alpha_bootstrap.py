@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from ..data.arrays import Floats, Ints, undefined
+from .._common.arrays import Floats, Ints, undefined
 from ..data.votes import Votes, encode_votes
 from .alpha import (
     Level,

@@ -10,7 +10,7 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 from scipy.sparse.linalg import LinearOperator, cg
 
-from ..data.arrays import Floats, Ints, as_count, undefined
+from .._common.arrays import Floats, Ints, as_count, undefined
 from ..data.votes import EncodedVotes, Votes, encode_votes
 from .agreement import krippendorff_alpha, raw_agreement
 

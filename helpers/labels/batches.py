@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from ..data.arrays import Floats
+from .._common.arrays import Floats
 from ..data.votes import EncodedVotes
 from .agreement import alpha_interval, krippendorff_alpha
 from .alpha_bootstrap import MIN_COMPARED

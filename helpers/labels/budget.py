@@ -12,9 +12,9 @@ import numpy as np
 import pandas as pd
 from scipy.special import softmax
 
-from ..data.arrays import Floats, Ints, as_count
+from .._common.arrays import Floats, Ints, as_count
+from .._common.wording import counted
 from ..data.votes import EncodedVotes, Votes, encode_votes
-from ..data.wording import counted
 from .alpha import alpha_level, krippendorff_alpha
 from .alpha_bootstrap import alpha_interval
 from .targets import hard_targets

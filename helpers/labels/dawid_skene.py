@@ -16,7 +16,7 @@ import pandas as pd
 from scipy import sparse
 from scipy.special import softmax
 
-from ..data.arrays import Floats, as_count
+from .._common.arrays import Floats, as_count
 from ..data.votes import EncodedVotes, Votes, encode_votes
 
 # Keeps logarithms finite when an annotator has never made some kind of error.

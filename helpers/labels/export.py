@@ -7,8 +7,8 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
+from .._common.wording import counted, listed, quoted
 from ..data.votes import EncodedVotes, encode_votes, validate_and_encode
-from ..data.wording import counted, listed, quoted
 from .dawid_skene import dawid_skene
 from .targets import Ties, break_ties, document_metadata, entropy, leading_classes, vote_counts
 from .tie_breakers import mark_answers, tie_breakers

@@ -11,9 +11,9 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from ..data.arrays import Floats, Ints, as_finite, undefined
+from .._common.arrays import Floats, Ints, as_finite, undefined
+from .._common.wording import listed
 from ..data.votes import EncodedVotes, Votes, encode_votes
-from ..data.wording import listed
 
 Score: TypeAlias = Literal["accuracy", "rmse"]
 

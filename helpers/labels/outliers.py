@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtri
 
-from ..data.arrays import Floats
+from .._common.arrays import Floats
 from ..data.votes import EncodedVotes
 from .alpha_bootstrap import MIN_COMPARED
 from .annotators import class_shares

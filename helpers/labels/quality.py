@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import logit
 
-from ..data.arrays import as_finite, as_labels
+from .._common.arrays import as_finite, as_labels
 from ..data.votes import Votes, encode_votes
 from . import _against_others
 

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from scipy.special import ndtr, ndtri, stdtrit
 
-from ..data.arrays import undefined
+from .._common.arrays import undefined
 
 MIN_CASES = 10
 """With fewer groups, or fewer cases of the class that a figure is about, it gets no interval."""

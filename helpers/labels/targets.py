@@ -8,7 +8,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy.special import entr
 
-from ..data.arrays import Floats, Ints, as_distributions, as_probabilities
+from .._common.arrays import Floats, Ints, as_distributions, as_probabilities
 from ..data.votes import REVIEW_COLUMNS, VOTE_COLUMNS, EncodedVotes, Votes, encode_votes, validate_and_encode
 
 Ties: TypeAlias = Literal["draw", "positive", "negative", "last", "first", "drop"]

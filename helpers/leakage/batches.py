@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..data.arrays import Ints
+from .._common.arrays import Ints
 
 
 def batches(costs: Ints, budget: int) -> list[slice]:

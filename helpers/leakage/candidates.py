@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from ..data.arrays import Ints
+from .._common.arrays import Ints
 from .batches import batches
 from .similarity import View, entries_by_text
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from scipy import sparse
 
-from ..data.arrays import Floats, Ints
+from .._common.arrays import Floats, Ints
 
 
 def cover_classes(classes: sparse.csr_array, parts: Ints, held: Ints, shares: Floats) -> Ints:

@@ -13,7 +13,7 @@ import pandas as pd
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from ..data.arrays import Floats, Ints, as_texts
+from .._common.arrays import Floats, Ints, as_texts
 from .batches import batches
 from .candidates import candidate_pairs
 from .prompts import without_prompts

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ..data.arrays import Ints
+from .._common.arrays import Ints
+from .._common.wording import counted, listed
 from ..data.votes import validate_and_encode
-from ..data.wording import counted, listed
 from ..labels.targets import document_metadata, hard_targets
 from .duplicates import connected_groups
 from .groups import group_checked_votes, group_column, longest_stock_phrase, text_families, text_pairs

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from ..data.arrays import Ints
+from .._common.arrays import Ints
 from ..data.votes import column_now, validate_votes
 from ..labels.targets import document_metadata
 from .duplicates import connected_groups, near_duplicate_pairs

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import sparse
 
-from ..data.arrays import Ints
+from .._common.arrays import Ints
 from .batches import batches
 
 _CHARACTERS_PER_BATCH = 30_000  # Few enough for the work to stay in the processor's cache.

@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from ..data.arrays import Ints
-from ..data.wording import listed
+from .._common.arrays import Ints
+from .._common.wording import listed
 
 PARTS = ("train", "validation", "test")
 

@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 from sklearn.utils.extmath import row_norms
 
-from ..data.arrays import Floats, Ints
+from .._common.arrays import Floats, Ints
 from .batches import batches
 from .ngrams import character_ngrams
 

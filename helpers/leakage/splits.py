@@ -13,9 +13,9 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from ..data.arrays import Floats, Ints
+from .._common.arrays import Floats, Ints
+from .._common.wording import counted
 from ..data.votes import column_now, validate_and_encode
-from ..data.wording import counted
 from ..labels.targets import hard_targets
 from .coverage import cover_classes
 from .groups import document_groups, group_checked_votes

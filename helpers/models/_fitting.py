@@ -9,7 +9,7 @@ from scipy import sparse
 from scipy.optimize import minimize
 from threadpoolctl import ThreadpoolController
 
-from ..data.arrays import Features, Floats, as_distributions, as_features, as_finite, require_same_length
+from .._common.arrays import Features, Floats, as_distributions, as_features, as_finite, require_same_length
 
 Objective: TypeAlias = Callable[[Floats], tuple[float, Floats]]
 """From flat parameters, a loss and its gradient."""

@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 from scipy.optimize import minimize
 
-from ..data.arrays import Floats, Ints, as_finite, as_texts
+from .._common.arrays import Floats, Ints, as_finite, as_texts
 from ._fitting import Objective
 from .features import TextFeatures
 

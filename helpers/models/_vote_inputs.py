@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from ..data.arrays import Features, as_features, require_same_length
+from .._common.arrays import Features, as_features, require_same_length
 from ..data.votes import EncodedVotes, encode_votes, validate_and_encode
 from ..labels.targets import document_table
 from .features import TextFeatures

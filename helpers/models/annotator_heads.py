@@ -10,7 +10,7 @@ from sklearn.cluster import KMeans
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 
-from ..data.arrays import as_count
+from .._common.arrays import as_count
 from ..data.votes import validate_and_encode
 from ._vote_inputs import featurise, fit_features, named_votes, text_documents
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from ..data.arrays import Features, Floats, Ints, as_finite
+from .._common.arrays import Features, Floats, Ints, as_finite
 from ._vote_inputs import (
     featurise,
     fit_features,

@@ -10,7 +10,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from sklearn.metrics import log_loss
 
-from ..data.arrays import Features
+from .._common.arrays import Features
 from ..data.votes import validate_votes
 from ..labels.targets import majority_shares
 from ._vote_inputs import featurise, fit_features, text_documents

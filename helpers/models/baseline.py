@@ -11,9 +11,9 @@ from scipy import sparse
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
-from ..data.arrays import Floats, Ints, as_finite, as_probabilities, as_texts, require_same_length
+from .._common.arrays import Floats, Ints, as_finite, as_probabilities, as_texts, require_same_length
+from .._common.wording import listed
 from ..data.votes import EncodedVotes, validate_and_encode
-from ..data.wording import listed
 from ..labels.targets import document_metadata, hard_targets, soft_targets
 from . import _views
 from ._views import EVEN_BLEND, Member, Triple

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import expit
 
-from ..data.arrays import (
+from .._common.arrays import (
     Features,
     Floats,
     as_count,

@@ -14,7 +14,7 @@ import numpy as np
 from scipy import sparse
 from scipy.special import expit
 
-from ..data.arrays import Features, Floats, Ints
+from .._common.arrays import Features, Floats, Ints
 from .bce import losses
 
 Architecture: TypeAlias = Literal["baseline", "ensemble", "multi-label", "multi-task"]

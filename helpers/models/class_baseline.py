@@ -10,7 +10,15 @@ from scipy import sparse
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
-from ..data.arrays import Features, Floats, Ints, as_distributions, as_finite, as_texts, require_same_length
+from .._common.arrays import (
+    Features,
+    Floats,
+    Ints,
+    as_distributions,
+    as_finite,
+    as_texts,
+    require_same_length,
+)
 from ..data.classes import sorted_columns
 from . import _views
 from ._fitting import lbfgs

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import log_expit, logit
 
-from ..data.arrays import Features, Floats, as_finite
+from .._common.arrays import Features, Floats, as_finite
 from ._fitting import class_problem, lbfgs
 from .bce import sigmoid
 

@@ -16,7 +16,7 @@ from sklearn.feature_extraction import FeatureHasher
 from sklearn.utils import murmurhash3_32
 from sklearn.utils.validation import check_is_fitted
 
-from ..data.arrays import Floats, Ints, as_count, as_texts
+from .._common.arrays import Floats, Ints, as_count, as_texts
 from ..leakage.text import normalise_text
 
 # A Chinese character, or a run of letters with their marks, or one punctuation mark or emoji.

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..data.arrays import Floats, as_finite
+from .._common.arrays import Floats, as_finite
 
 
 def numerical_gradient(

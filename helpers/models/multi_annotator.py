@@ -8,7 +8,7 @@ import pandas as pd
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
-from ..data.arrays import Features, Floats, Ints, as_count, as_finite, as_texts
+from .._common.arrays import Features, Floats, Ints, as_count, as_finite, as_texts
 from ._vote_inputs import (
     featurise,
     fit_features,

@@ -8,7 +8,7 @@ from scipy import sparse
 from scipy.optimize import minimize
 from scipy.sparse.linalg import LinearOperator, aslinearoperator, cg
 
-from ..data.arrays import Floats, Ints
+from .._common.arrays import Floats, Ints
 from ..data.votes import validate_and_encode
 from ..labels.targets import document_metadata
 from ..leakage.splits import group_folds

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..data.arrays import Features, Floats, as_distributions, as_finite
+from .._common.arrays import Features, Floats, as_distributions, as_finite
 from ._fitting import class_problem, lbfgs
 
 

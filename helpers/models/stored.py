@@ -13,9 +13,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from ..data.arrays import Floats, as_probabilities, as_texts
+from .._common.arrays import Floats, as_probabilities, as_texts
+from .._common.storage import require_version, write_atomically
 from ..data.classes import in_votes_order
-from ..data.storage import require_version, write_atomically
 from .baseline import Baseline, TextBaseline
 from .class_baseline import ClassBaseline
 from .features import TextFeatures

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import logsumexp
 
-from ..data.arrays import Floats, as_count, as_texts
+from .._common.arrays import Floats, as_count, as_texts
 from ..leakage.text import normalise_text
 from .baseline import Baseline
 from .features import tokens

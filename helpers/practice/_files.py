@@ -3,7 +3,7 @@
 import itertools
 from pathlib import Path
 
-from ..data.storage import write_atomically
+from .._common.storage import write_atomically
 
 
 def unused_path(path: Path, word: str) -> Path:

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from ..data.storage import JsonFormat, write_atomically
+from .._common.storage import JsonFormat, write_atomically
 from .places import find_workspace, in_solutions, kernel_folder
 
 _FILE_NAME = ".progress.json"

@@ -14,7 +14,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
-from ..data.storage import write_atomically
+from .._common.storage import write_atomically
 from ._files import repair, replace_keeping_copy
 from .chapters import blank, is_edited, notebook_bytes, origin, read_exercise_names, read_notebook
 from .places import BUNDLED, chapter_files, find_workspace, short_name, typed_name

@@ -7,9 +7,9 @@ from typing import Any, cast
 
 import pandas as pd
 
+from .._common.wording import listed
 from ..data.reading.account import Account
 from ..data.reviews import answers_in
-from ..data.wording import listed
 from ..labels.alpha import alpha_level
 from ..labels.batches import weak_batches
 from ..leakage.splits import Split
@@ -159,7 +159,7 @@ def report_content(
             "agreement": agreement,
             "annotator_table": annotators,
             **side.sections(study, planned_and_visible, split, by_time),
-            "disputed": disputed_section(study, visible.documents),
+            "disputed": disputed_section(planned_and_visible),
             "split": parts,
             "baselines": baselines,
             **dict.fromkeys(("changes", "stored_model", "review")),

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from .._common.wording import listed, quoted
 from ..data.votes import REVIEW_COLUMNS, VOTE_COLUMNS, encode_votes
-from ..data.wording import listed, quoted
 from ..leakage.splits import Split
 from ._study import Study
 from .sections import Report

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..data.arrays import Ints
-from ..data.storage import digest
+from .._common.arrays import Ints
+from .._common.storage import digest
 from ..data.votes import (
     REVIEW_COLUMNS,
     VOTE_COLUMNS,

@@ -5,11 +5,11 @@ from typing import Any
 
 import pandas as pd
 
+from .._common.wording import counted, listed
 from ..data.reading import is_queue
 from ..data.reading.account import Account
 from ..data.reviews import add_answers, answers_in
 from ..data.votes import encode_votes
-from ..data.wording import counted, listed
 from ._store.state import State, has_state, read_state
 
 Answers = list[dict[str, Any]]

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from ..data.arrays import Floats, Ints
+from .._common.arrays import Floats, Ints
 from ..data.votes import Votes, encode_votes
 from ..evaluation.metrics import auroc
 from ..labels.targets import count_ties, document_table

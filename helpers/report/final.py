@@ -9,8 +9,8 @@ from typing import Any
 
 import pandas as pd
 
-from ..data.terminal import printable
-from ..data.wording import counted
+from .._common.terminal import printable
+from .._common.wording import counted
 from ..evaluation.record import FinalResult
 from ..evaluation.sealed import WITH_REPEATS
 from ._store.saving import save

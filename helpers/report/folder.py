@@ -13,8 +13,8 @@ from typing import Literal
 
 import pandas as pd
 
+from .._common.storage import digest
 from ..data.reading.account import Account
-from ..data.storage import digest
 from ._content import add_history, report_content
 from ._side_inputs import separate_side_inputs
 from ._store.model_file import store_model

@@ -9,9 +9,10 @@ from typing import Any
 
 import pandas as pd
 
+from .._common.tables import write_table
+from .._common.wording import listed
+from ..data.outputs import check_output
 from ..data.reading.texts import TextFile
-from ..data.tables import check_output, write_table
-from ..data.wording import listed
 from ..evaluation.predictions import class_header
 from ..models.stored import StoredModel, decode_model
 from ._store.state import BASELINE, MODEL, State, read_state

@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 import regex
 
-from ..data.arrays import Ints
+from .._common.arrays import Ints
 from .essays import Essay
 
 _SUBWORD = regex.compile(r"\s*(?:[\p{L}\p{M}]{1,5}|\d{1,3}|\S)")

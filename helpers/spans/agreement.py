@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from sklearn.metrics import cohen_kappa_score
 
-from ..data.arrays import undefined
+from .._common.arrays import undefined
 from .essays import Essay, Span, essay_spans
 
 

@@ -7,7 +7,7 @@ count them. The end is not included.
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..data.arrays import Floats, Ints
+from .._common.arrays import Floats, Ints
 
 
 def covered_characters(offsets: ArrayLike) -> tuple[Ints, Ints]:

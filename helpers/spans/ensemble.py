@@ -7,7 +7,7 @@ from itertools import compress, product
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..data.arrays import Floats, Ints
+from .._common.arrays import Floats, Ints
 from .essays import Essay, one_class_per_token
 from .rules import RULES, Rule, post_process
 from .scoring import match_counts, micro_f5

@@ -11,7 +11,7 @@ import pandas as pd
 import regex
 from numpy.typing import ArrayLike
 
-from ..data.arrays import Ints
+from .._common.arrays import Ints
 from .tags import CLASSES, as_classes, to_classes
 
 Span: TypeAlias = tuple[int, int, str]

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..data.arrays import Floats, as_finite, require_same_length
+from .._common.arrays import Floats, as_finite, require_same_length
 from .tags import as_classes
 
 

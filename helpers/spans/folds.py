@@ -7,7 +7,7 @@ import numpy as np
 from iterstrat.ml_stratifiers import MultilabelStratifiedKFold
 from numpy.typing import ArrayLike
 
-from ..data.arrays import Floats, Ints, require_same_length
+from .._common.arrays import Floats, Ints, require_same_length
 from .essays import Essay
 from .taggers import Tagger
 from .tags import CLASSES

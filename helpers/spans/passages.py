@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from ..data.arrays import as_count
+from .._common.arrays import as_count
 from .essays import Essay
 
 

@@ -9,7 +9,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..data.arrays import Ints
+from .._common.arrays import Ints
 from .essays import Essay, split_by_essay
 from .tags import CLASSES
 

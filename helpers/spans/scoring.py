@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from ..data.arrays import Ints, undefined
+from .._common.arrays import Ints, undefined
 from ..evaluation.intervals import Interval, bootstrap
 from ..evaluation.record import FinalResult, SealedRecord
 from .competition import to_record

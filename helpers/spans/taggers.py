@@ -17,7 +17,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder
 from threadpoolctl import threadpool_limits
 
-from ..data.arrays import Floats, Ints
+from .._common.arrays import Floats, Ints
 from ._features import shape_view, subword_offsets, subword_view, word_view
 from .alignment import align, owning_tokens
 from .essays import Essay

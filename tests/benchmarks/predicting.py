@@ -19,7 +19,7 @@ def prepare(folder, sizes, endings):
     import pandas as pd
 
     from helpers import fit_baseline, load_cebab
-    from helpers.data.tables import write_table
+    from helpers._common.tables import write_table
     from helpers.models.stored import StoredModel
 
     votes = load_cebab()

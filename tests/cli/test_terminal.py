@@ -13,9 +13,9 @@ from typer.testing import CliRunner
 
 import helpers
 from helpers import simulate
+from helpers._common.terminal import PrintableStream, printable, shell_quote
 from helpers.cli.main import app
 from helpers.data.simulate import Annotator
-from helpers.data.terminal import PrintableStream, printable, shell_quote
 
 NASTY = "x\x1b[2J\x1b]0;title\x07\x9b\r\x08\u202e"
 SPELLED = r"x\x1b[2J\x1b]0;title\x07\x9b\r\x08\u202e"

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from scipy import sparse
 
-from helpers.data.arrays import as_features, as_finite, as_labels, as_probabilities, as_texts
+from helpers._common.arrays import as_features, as_finite, as_labels, as_probabilities, as_texts
 from helpers.data.votes import EncodedVotes, encode_votes, from_wide, to_wide, validate_votes
 
 

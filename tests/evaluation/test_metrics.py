@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from sklearn import metrics as sk
 from sklearn.calibration import calibration_curve
 
-from helpers.data.arrays import UndefinedStatisticWarning
+from helpers._common.arrays import UndefinedStatisticWarning
 from helpers.evaluation import metrics
 
 # A coarse grid makes ties, and scores that equal the threshold, common.

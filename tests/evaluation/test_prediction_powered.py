@@ -6,7 +6,7 @@ import pytest
 from scipy import stats
 
 from helpers import ppi_mean
-from helpers.data.arrays import UndefinedStatisticWarning
+from helpers._common.arrays import UndefinedStatisticWarning
 
 
 def draw(rng, n=200, rest=2000, kind="probabilities"):

@@ -4,7 +4,7 @@ import pytest
 from scipy.special import expit
 
 from helpers import bradley_terry, load_pandalm
-from helpers.data.arrays import UndefinedStatisticWarning
+from helpers._common.arrays import UndefinedStatisticWarning
 
 
 def games(results):

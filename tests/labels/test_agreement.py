@@ -11,7 +11,7 @@ from sklearn.metrics import cohen_kappa_score
 from statsmodels.stats import inter_rater
 
 from helpers import cohen_kappa, fleiss_kappa, krippendorff_alpha
-from helpers.data.arrays import UndefinedStatisticWarning
+from helpers._common.arrays import UndefinedStatisticWarning
 from helpers.labels.agreement import alpha_interval, confusion, pairwise_agreement, raw_agreement
 from helpers.labels.alpha import alpha_from_counts
 from helpers.labels.alpha_bootstrap import resampled_alphas
@@ -51,7 +51,7 @@ def test_alpha_matches_krippendorff(matrix):
     assert krippendorff_alpha(votes_of(matrix)) == pytest.approx(expected, abs=1e-12)
 
 
-@pytest.mark.filterwarnings("ignore::helpers.data.arrays.UndefinedStatisticWarning")
+@pytest.mark.filterwarnings("ignore::helpers._common.arrays.UndefinedStatisticWarning")
 @given(matrices(0, 1, nan))
 def test_cohen_matches_scikit_learn_on_common_documents(matrix):
     assume(np.isfinite(matrix).any())

@@ -6,7 +6,7 @@ import pytest
 from scipy import stats
 
 from helpers import alt_test, load_convabuse, load_llmfao, load_pandalm
-from helpers.data.arrays import UndefinedStatisticWarning
+from helpers._common.arrays import UndefinedStatisticWarning
 
 
 def slow_alt_test(votes, judge, epsilon, score):

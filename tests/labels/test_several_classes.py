@@ -25,7 +25,7 @@ from helpers import (
     soft_targets,
     validate_votes,
 )
-from helpers.data.arrays import UndefinedStatisticWarning
+from helpers._common.arrays import UndefinedStatisticWarning
 from helpers.labels.agreement import alpha_interval, coincidence_matrix, pairwise_agreement, raw_agreement
 from helpers.labels.annotators import annotator_table, class_shares, vote_patterns
 from helpers.labels.quality import compare_with_others, weighted_targets

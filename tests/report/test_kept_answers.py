@@ -60,7 +60,7 @@ def test_a_copy_that_was_taken_in_stays_with_the_folder(options):
     run(f"report votes.csv bo.csv {options} --out study")
     last = content()
     assert (last["answers"], last["votes"]) == (len(asked) + 2, len(VOTES) + len(asked) + 2)
-    for key in ("agreement", "annotator_table", "positive_rate"):
+    for key in ("agreement", "annotator_table", "positive_rate", "disputed"):
         assert last[key] == first[key]
 
     after, said = labels(f"votes.csv study {options}")

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.metrics import precision_recall_fscore_support
 
-from helpers.data.arrays import UndefinedStatisticWarning
+from helpers._common.arrays import UndefinedStatisticWarning
 from helpers.evaluation.record import AlreadyOpenedError
 from helpers.spans.essays import Essay, essay_from_text, split_by_essay
 from helpers.spans.scoring import SealedEssays, match_counts, recall_by_type, token_errors, token_scores

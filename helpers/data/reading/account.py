@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from ..wording import counted, listed
+from ..._common.wording import counted, listed
 from .names import key
 
 _MOST_IN_A_NAME = 3

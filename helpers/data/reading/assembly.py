@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from ..wording import counted, listed, quoted
+from ..._common.wording import counted, listed, quoted
 from .account import Account, spelt_alike
 from .coding import Coding, Tally
 from .names import key, usual

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..wording import counted, listed, quoted
+from ..._common.wording import counted, listed, quoted
 from .questions import Question, Reading
 from .schema import Schema
 from .table import Positions, distinct

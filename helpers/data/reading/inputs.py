@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from ..wording import listed
+from ..._common.wording import listed
 from .assembly import Result, assemble
 from .load import combine, load, load_frame
 from .load.files import BINARY, File, check_encodings, find_files

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from ..terminal import shell_quote
+from ..._common.terminal import shell_quote
 from .schema import REPEATABLE
 
 

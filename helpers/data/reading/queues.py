@@ -6,9 +6,9 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
+from ..._common.spreadsheets import original_cell
+from ..._common.wording import quoted
 from ..review_sheet import ANSWER, KEY, REVIEWER
-from ..spreadsheets import original_cell
-from ..wording import quoted
 from .load import as_table, parse
 from .load.files import JSON_LINES, File, find_files, opened
 from .names import key

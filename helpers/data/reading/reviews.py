@@ -7,10 +7,10 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
+from ..._common.terminal import printable
+from ..._common.wording import counted, listed, quoted
 from ..review_sheet import KEY, KEY_VERSION, REVIEWER, review_key
 from ..reviews import add_answers
-from ..terminal import printable
-from ..wording import counted, listed, quoted
 from .account import Account, spelt_alike
 from .names import fold, plain_id
 from .queues import Answer, Queue

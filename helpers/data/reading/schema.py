@@ -9,8 +9,8 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from ..._common.wording import quoted
 from ..votes import MOST_CLASSES, Repeats
-from ..wording import quoted
 
 Names = tuple[str, ...]
 

@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from ..wording import listed, quoted
+from ..._common.wording import listed, quoted
 from .names import bare, fold, key
 
 Cell: TypeAlias = str | tuple[Any, ...]  # A list is a tuple, so that cells can be hashed.

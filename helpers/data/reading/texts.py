@@ -10,7 +10,7 @@ from typing import IO, Any, cast
 import numpy as np
 import pandas as pd
 
-from ..wording import counted, listed, quoted
+from ..._common.wording import counted, listed, quoted
 from .load import as_table, parse
 from .load.delimited import csv_file
 from .load.files import check_encodings, find_files, opened

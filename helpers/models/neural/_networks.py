@@ -9,7 +9,7 @@ import pandas as pd
 import torch
 from transformers import BatchEncoding
 
-from ...data.arrays import Floats, as_count, as_texts
+from ..._common.arrays import Floats, as_count, as_texts
 from .encoder import ModelName, load_encoder
 from .training import length_batches
 

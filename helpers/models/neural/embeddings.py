@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from sklearn.preprocessing import normalize
 
-from ...data.arrays import Floats, Ints
+from ..._common.arrays import Floats, Ints
 from .._vote_inputs import text_documents
 from ..bce import bce, sigmoid, train_lbfgs
 from ._networks import PooledEncoder

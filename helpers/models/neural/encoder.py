@@ -10,7 +10,7 @@ import torch
 from transformers import AutoModel, AutoTokenizer, PreTrainedModel, PreTrainedTokenizerBase
 from transformers.utils import logging
 
-from ...data.arrays import as_count
+from ..._common.arrays import as_count
 from . import ModelUnavailableError
 
 ModelName: TypeAlias = str | PathLike[str]

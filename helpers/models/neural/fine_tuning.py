@@ -11,7 +11,7 @@ from scipy.special import logit, xlogy
 from sklearn.utils.validation import check_is_fitted
 from torch.nn.functional import binary_cross_entropy_with_logits
 
-from ...data.arrays import Floats, Ints, as_count, as_texts
+from ..._common.arrays import Floats, Ints, as_count, as_texts
 from .._vote_inputs import named_votes, require_both_classes, text_documents
 from ..bce import sigmoid
 from ..branching_network import ARCHITECTURES, Architecture, balanced_weights

@@ -10,7 +10,7 @@ import torch
 from numpy.typing import ArrayLike
 from tqdm import tqdm
 
-from ...data.arrays import Ints, as_count, as_finite
+from ..._common.arrays import Ints, as_count, as_finite
 
 _WARM_UP = 0.1  # The share of all steps over which the learning rates rise.
 _MAX_GRADIENT_NORM = 1.0

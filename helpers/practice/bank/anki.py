@@ -7,7 +7,7 @@ from pathlib import Path
 
 from markdown_it import MarkdownIt
 
-from ...data.storage import write_atomically
+from ..._common.storage import write_atomically
 from .questions import BankQuestion
 
 _SIGNATURE = "#tags:split-decisions\n"

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from ...data.storage import JsonFormat, write_atomically
+from ..._common.storage import JsonFormat, write_atomically
 from .questions import BankQuestion
 
 _QUESTIONS_BEFORE_RETRY = 3

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from sklearn.feature_extraction.text import TfidfVectorizer
 
-from ...data.arrays import Ints
+from ..._common.arrays import Ints
 from ...data.votes import VOTE_COLUMNS
 from ..exercise import Case, Exercise
 

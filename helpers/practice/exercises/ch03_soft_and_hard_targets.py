@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse, stats
 
-from ...data.arrays import Floats, Ints
+from ..._common.arrays import Floats, Ints
 from ...labels.targets import Ties, hard_targets
 from ..exercise import Case, Exercise, Question
 

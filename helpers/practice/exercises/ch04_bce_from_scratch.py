@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from ...data.arrays import Floats
+from ..._common.arrays import Floats
 from ...models.bce import bce, loss_gradient, sigmoid, train
 from ..exercise import Case, Exercise, Question
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ...data.arrays import Floats, Ints
+from ..._common.arrays import Floats, Ints
 from ..exercise import Case, Exercise, Question
 
 _kappa_by_hand = Question(

@@ -11,7 +11,7 @@ import pandas as pd
 import regex
 from numpy.typing import NDArray
 
-from ...data.arrays import Floats, Ints
+from ..._common.arrays import Floats, Ints
 from ..exercise import Case, Exercise
 
 _Counts = dict[str, int]

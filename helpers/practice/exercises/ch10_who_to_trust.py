@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit, logit
 
-from ...data.arrays import Floats, Ints
+from ..._common.arrays import Floats, Ints
 from ..exercise import Case, Exercise, Question
 
 

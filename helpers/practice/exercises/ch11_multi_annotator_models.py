@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...data.arrays import Floats, Ints
+from ..._common.arrays import Floats, Ints
 from ...models.bce import sigmoid
 from ...models.branching_network import balanced_weights
 from ..exercise import Case, Exercise, Question

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from ...data.arrays import Ints
+from ..._common.arrays import Ints
 from ...data.votes import VOTE_COLUMNS
 from ..exercise import Case, Exercise
 

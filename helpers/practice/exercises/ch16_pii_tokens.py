@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 from scipy.special import softmax
 
-from ...data.arrays import Floats, Ints
+from ..._common.arrays import Floats, Ints
 from ...spans.focal import focal_loss
 from ..exercise import Case, Exercise
 

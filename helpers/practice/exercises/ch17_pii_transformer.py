@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from ...data.arrays import Floats, Ints
+from ..._common.arrays import Floats, Ints
 from ..exercise import Case, Exercise
 
 _Spans = list[tuple[int, int]]

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.special import logsumexp
 
-from ...data.arrays import Floats, Ints
+from ..._common.arrays import Floats, Ints
 from ...models.bce import sigmoid
 from ...models.softmax import softmax, softmax_loss_gradient
 from ..exercise import Case, Exercise, Question

@@ -7,7 +7,7 @@ from itertools import product
 
 import numpy as np
 
-from ...data.arrays import Floats, Ints
+from ..._common.arrays import Floats, Ints
 from ..exercise import Case, Exercise, Question
 
 _coin_in_majority = Question(

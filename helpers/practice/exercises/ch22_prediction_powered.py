@@ -6,7 +6,7 @@ from statistics import fmean, pvariance
 
 import numpy as np
 
-from ...data.arrays import Floats
+from ..._common.arrays import Floats
 from ..exercise import Case, Exercise, Question
 
 _Limits = tuple[float, float]

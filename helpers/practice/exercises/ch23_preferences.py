@@ -7,7 +7,7 @@ from statistics import fmean
 import numpy as np
 from scipy.special import expit
 
-from ...data.arrays import Floats, Ints
+from ..._common.arrays import Floats, Ints
 from ..exercise import Case, Exercise, Question
 
 _chance_of_a_win = Question(

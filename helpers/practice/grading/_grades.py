@@ -9,9 +9,9 @@ from pathlib import Path
 import pandas as pd
 from nbformat import NotebookNode
 
-from ...data.storage import write_atomically
-from ...data.tables import table_bytes
-from ...data.terminal import printable
+from ..._common.storage import write_atomically
+from ..._common.tables import table_bytes
+from ..._common.terminal import printable
 from ..chapters import read_exercise_names, read_notebook
 from ..places import BUNDLED, chapter_files
 from ..workspace import require_book_extra

@@ -15,8 +15,8 @@ from typing import Any
 
 import psutil
 
+from ..._common.wording import counted
 from ...data.downloads import data_folder
-from ...data.wording import counted
 
 PASSED, NOT_YET, NOT_ATTEMPTED = "passed", "not yet", "not attempted"
 # Loading Python and NumPy is not the student's time, and takes long on a busy machine.

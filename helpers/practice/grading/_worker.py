@@ -13,8 +13,8 @@ from typing import Any
 import psutil
 from IPython.core.interactiveshell import InteractiveShell
 
-from ...data.storage import write_atomically
-from ...data.wording import quoted
+from ..._common.storage import write_atomically
+from ..._common.wording import quoted
 from .. import checker
 from ..checker import Feedback, judge
 from ..exercise import all_exercises

@@ -6,7 +6,7 @@ import textwrap
 from pathlib import Path
 from typing import Any
 
-from ...data.storage import write_atomically
+from ..._common.storage import write_atomically
 from ...evaluation.intervals import Interval
 from ...evaluation.record import AlreadyOpenedError, FinalResult, SealedRecord
 from .._files import repair

@@ -23,7 +23,7 @@ from typing import Any
 
 import pandas as pd
 
-from ...data.storage import JsonFormat
+from ..._common.storage import JsonFormat
 from ._interview import NO, VERSION, YES, Interview, Task
 from ._rules import FAULTS
 

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from ...data.arrays import as_count
+from ..._common.arrays import as_count
 from ...data.simulate import Annotator, simulate
 from ...labels.targets import document_table
 from ...leakage.duplicates import near_duplicate_groups

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy.stats import mannwhitneyu
 
-from ...data.arrays import UndefinedStatisticWarning
+from ..._common.arrays import UndefinedStatisticWarning
 from ...data.votes import validate_votes
 from ...evaluation.intervals import Interval, bootstrap
 from ...evaluation.metrics import auroc

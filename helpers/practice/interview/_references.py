@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from ...data.arrays import Floats
+from ..._common.arrays import Floats
 from ...labels.dawid_skene import dawid_skene
 from ...labels.targets import document_table
 from ...leakage.splits import split_votes

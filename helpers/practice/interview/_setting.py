@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 from jinja2 import StrictUndefined, Template
 
-from ...data.storage import target_name, write_atomically
+from ..._common.storage import target_name, write_atomically
 from . import _rules
 from ._folder import MANIFEST, read_task, stored_files
 from ._generation import generate

@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from ..._common.storage import write_atomically
 from ...data.reading import read_plain_table
-from ...data.storage import write_atomically
 from ...evaluation.predictions import parse_share, read_predictions
 from ...leakage.splits import PARTS
 from ._folder import read_task

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ...data.arrays import Floats
+from ..._common.arrays import Floats
 from ...data.public import load_cebab, load_dices, load_vader
 from ...data.votes import binarise
 from ...evaluation import metrics

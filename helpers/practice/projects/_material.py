@@ -10,9 +10,9 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import Ridge
 from sklearn.pipeline import Pipeline, make_pipeline
 
-from ...data.arrays import Floats, as_distributions, as_probabilities, require_same_length
-from ...data.storage import digest
-from ...data.wording import listed
+from ..._common.arrays import Floats, as_distributions, as_probabilities, require_same_length
+from ..._common.storage import digest
+from ..._common.wording import listed
 from ...evaluation.intervals import Interval, bootstrap
 from ...labels.targets import document_table, hard_targets, soft_targets
 from ...leakage.duplicates import near_duplicate_groups

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from ...data.arrays import as_count
+from ..._common.arrays import as_count
 from ...evaluation.intervals import Interval
 from ...evaluation.record import AlreadyOpenedError, FinalResult, SealedRecord, read_results
 from ..seals import seal_folder

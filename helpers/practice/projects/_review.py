@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 from scipy.optimize import linear_sum_assignment
 
-from ...data.arrays import Floats
-from ...data.wording import counted, listed
+from ..._common.arrays import Floats
+from ..._common.wording import counted, listed
 from ...models.class_baseline import ClassBaseline
 from ._material import Material
 from ._study import Study

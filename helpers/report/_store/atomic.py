@@ -9,7 +9,7 @@ import shutil
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
-from ...data.storage import write_atomically
+from ..._common.storage import write_atomically
 
 STAGING = "sealed/switch"
 

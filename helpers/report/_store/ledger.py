@@ -8,7 +8,7 @@ from typing import Any
 
 import pandas as pd
 
-from ...data.wording import counted, listed, quoted
+from ..._common.wording import counted, listed, quoted
 
 _REMOVED = "removed"
 _CONTENT = ["text", "group"]

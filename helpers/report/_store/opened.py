@@ -6,9 +6,9 @@ from typing import Any
 
 import pandas as pd
 
+from ..._common.storage import digest
+from ..._common.wording import listed
 from ...data.classes import in_votes_order
-from ...data.storage import digest
-from ...data.wording import listed
 from .._content import Content
 from .._study import Study
 from ..sections.shared import present

@@ -12,10 +12,10 @@ from xml.sax.saxutils import quoteattr
 import numpy as np
 import pandas as pd
 
+from ..._common.tables import table_bytes
+from ..._common.terminal import printable
 from ...data.reading.account import Account
 from ...data.review_sheet import ANSWER, COLUMNS, KEY, review_key
-from ...data.tables import table_bytes
-from ...data.terminal import printable
 from ...labels.targets import leading_classes
 from .._study import Study
 from ..sections.review import Review

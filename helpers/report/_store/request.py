@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from ...data.storage import digest
+from ..._common.storage import digest
 from ...leakage.splits import Split
 from .._study import Study
 from .ledger import Ledger, content

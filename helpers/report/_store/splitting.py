@@ -7,9 +7,9 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
-from ...data.terminal import shell_quote
+from ..._common.terminal import shell_quote
+from ..._common.wording import counted, quoted
 from ...data.votes import REVIEW_COLUMNS, validate_votes
-from ...data.wording import counted, quoted
 from ...leakage.published import published_parts
 from ...leakage.splits import PARTS, Split, TooFewGroupsError, named_column, split_votes
 from .._study import Study

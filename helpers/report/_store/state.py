@@ -12,8 +12,8 @@ from typing import Any
 import numpy as np
 from filelock import FileLock, Timeout
 
-from ...data.arrays import Ints
-from ...data.storage import require_version
+from ..._common.arrays import Ints
+from ..._common.storage import require_version
 from ...evaluation.record import TOLERANCE, FinalResult, read_results
 from ..sections import Report
 from .atomic import STAGING, recover

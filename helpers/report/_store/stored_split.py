@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from ...data.storage import digest
-from ...data.wording import quoted
+from ..._common.storage import digest
+from ..._common.wording import quoted
 from ...leakage.extension import extend_split
 from ...leakage.splits import PARTS, Split
 from ...leakage.text import normalise_text

@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from ...data.arrays import Ints
-from ...data.spreadsheets import spreadsheet_cell
-from ...data.tables import table_bytes
+from ..._common.arrays import Ints
+from ..._common.spreadsheets import spreadsheet_cell
+from ..._common.tables import table_bytes
 from .state import STATE
 
 if TYPE_CHECKING:

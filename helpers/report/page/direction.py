@@ -5,7 +5,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from ...data.terminal import printable
+from ..._common.terminal import printable
 
 # The blocks of Unicode whose scripts run from right to left, and the mark that asks for that.
 _LETTER = "[\u0590-\u08ff\u200f\ufb1d-\ufdff\ufe70-\ufefc\U00010800-\U00010fff\U0001e800-\U0001efff]"

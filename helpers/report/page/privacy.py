@@ -6,8 +6,8 @@ from typing import Any, cast
 
 import pandas as pd
 
-from ...data.storage import digest
-from ...data.tables import table_bytes
+from ..._common.storage import digest
+from ..._common.tables import table_bytes
 from ..sections import PublishedReport, Report
 from ..sections.support import FEW_DOCUMENTS
 

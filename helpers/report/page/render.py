@@ -8,7 +8,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, pass_context
 from jinja2.runtime import Context
 from markupsafe import Markup
 
-from ...data.wording import counted, listed
+from ..._common.wording import counted, listed
 from ..sections import PublishedReport, support
 from ..sections.agreement.findings import LEVELS_IN_WORDS, agreement_level
 from ..sections.annotators.findings import outlying

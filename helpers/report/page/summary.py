@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ...data.wording import counted, listed
+from ..._common.wording import counted, listed
 from ..sections import PublishedReport
 from ..sections.agreement.findings import agreement_level
 from ..sections.baselines import Comparison

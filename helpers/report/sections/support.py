@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from ...data.wording import counted
+from ..._common.wording import counted
 from ...evaluation.support import NEED_TWO_CLASSES
 from ...labels.alpha_bootstrap import MIN_COMPARED, too_few_for_alpha
 from ...labels.small_samples import MIN_CASES

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
 
-from ...data.arrays import Ints
+from ..._common.arrays import Ints
 from ..alignment import owning_tokens
 from ..essays import Essay
 from ..tags import CLASSES

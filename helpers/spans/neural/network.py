@@ -6,7 +6,7 @@ import torch
 from torch import Tensor
 from transformers import PreTrainedModel
 
-from ...data.arrays import Ints
+from ..._common.arrays import Ints
 from ..tags import CLASSES
 from .windows import Windows
 

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import torch
 
-from ...data.arrays import Floats, Ints, as_finite
+from ..._common.arrays import Floats, Ints, as_finite
 from ...models.neural.encoder import MINILM, ModelName, choose_device, freeze_lower_layers, load_encoder
 from ...models.neural.training import Training, length_batches, seeded, train_network
 from ..essays import Essay

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 from transformers import PreTrainedTokenizerBase
 
-from ...data.arrays import Ints
+from ..._common.arrays import Ints
 from ..alignment import covered_characters
 from ..essays import Essay
 

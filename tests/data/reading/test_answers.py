@@ -6,9 +6,9 @@ import pandas as pd
 import pytest
 
 from helpers import krippendorff_alpha
+from helpers._common.tables import write_table
 from helpers.data.reading import is_queue, read_votes, read_votes_with_account
 from helpers.data.review_sheet import COLUMNS, review_key
-from helpers.data.tables import write_table
 
 TEXTS = {"007": "Oh, déjà vu again", "7": "The bus is on time", "1-2": "=what a treat"}
 WIDE = pd.DataFrame({"id": list(TEXTS), "text": list(TEXTS.values()), "source": ["x", "y", "x"]})

@@ -6,9 +6,9 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
+from helpers._common.tables import write_table
 from helpers.data.reading import AmbiguousFileError, texts
 from helpers.data.reading.texts import TextFile
-from helpers.data.tables import write_table
 
 TEXTS = ['He said "no", twice', "a; b | c; d", "=1+1", "two\nlines", "NA", "Ẹ kú àárọ̀", "Total"]
 IDS = ["007", "-x", "3", "4", "5", "6", "7"]

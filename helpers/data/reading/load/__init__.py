@@ -9,7 +9,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from ...spreadsheets import original_cell
+from ...._common.spreadsheets import original_cell
 from ..flatten import flatten
 from ..names import usual
 from ..schema import Schema

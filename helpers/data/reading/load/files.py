@@ -11,7 +11,7 @@ from pathlib import Path, PurePath
 from typing import IO, NamedTuple
 from zipfile import BadZipFile, ZipFile
 
-from ...wording import listed, quoted
+from ...._common.wording import listed, quoted
 from ..table import check_limit
 
 JSON_LINES = (".jsonl", ".ndjson")

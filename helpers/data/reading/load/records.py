@@ -8,7 +8,7 @@ from typing import IO, Any
 
 import pandas as pd
 
-from ...wording import counted, listed, quoted
+from ...._common.wording import counted, listed, quoted
 from ..names import header_score
 from ..questions import AmbiguousFileError, Reading
 from ..schema import Schema

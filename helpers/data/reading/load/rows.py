@@ -11,7 +11,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ...wording import counted, listed, quoted
+from ...._common.wording import counted, listed, quoted
 from ..names import fold, header_score
 from ..schema import Schema
 from ..table import Mask, Positions, Source, Table, check_limit, distinct, filled

@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Iterator
 from typing import Any
 
-from ...wording import listed, quoted
+from ...._common.wording import listed, quoted
 from ..names import family, fold, header_score, usual
 from ..questions import AmbiguousFileError, Reading
 from ..schema import Schema

@@ -5,7 +5,7 @@ A role goes to the column that the caller named, else to the tool's, else to the
 
 import pandas as pd
 
-from ...wording import quoted
+from ...._common.wording import quoted
 from ..contents import has_repeats
 from ..names import is_remark, is_vague, key, usual, words
 from ..questions import Question, Reading

@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import replace
 
-from ...wording import listed
+from ...._common.wording import listed
 from ..names import usual
 from ..questions import Question
 from ..schema import Schema, as_names

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from difflib import SequenceMatcher
 from typing import Any
 
+from ...._common.wording import listed, quoted
 from ...votes import MOST_CLASSES
-from ...wording import listed, quoted
 from ..coding import Coding, Tally
 from ..questions import Question, Reading, as_flags
 from ..schema import Schema

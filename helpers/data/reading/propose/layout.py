@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pandas as pd
 
-from ...wording import listed, quoted
+from ...._common.wording import listed, quoted
 from ..contents import has_repeats, varies_within
 from ..names import family, hints_at_gold, is_remark, is_vague, usual
 from ..questions import Question, Reading, as_flags

@@ -6,7 +6,7 @@ from collections import Counter
 import numpy as np
 import pandas as pd
 
-from ...wording import listed, quoted
+from ...._common.wording import listed, quoted
 from ..names import bare, family, hints_at_gold, is_gold, usual, words
 from ..questions import Question, as_flags
 from ..table import flat

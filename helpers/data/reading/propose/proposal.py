@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from ...wording import listed, quoted
+from ...._common.wording import listed, quoted
 from ..contents import Contents
 from ..names import fold
 from ..questions import Question, Reading, as_flags

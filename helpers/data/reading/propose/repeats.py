@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from ...wording import counted, listed, quoted
+from ...._common.wording import counted, listed, quoted
 from ..questions import Question, Reading
 from ..table import distinct, pick
 from .proposal import Proposal, readings_for

@@ -7,7 +7,7 @@ from itertools import combinations
 
 import numpy as np
 
-from ...wording import listed, quoted
+from ...._common.wording import listed, quoted
 from ..names import family, fold, header_score, hints_at_gold, is_remark, is_vague, key, usual, words
 from ..questions import Reading
 from ..table import Keyed, flat

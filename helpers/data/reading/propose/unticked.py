@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...wording import counted
+from ...._common.wording import counted
 from ..coding import Tally
 from ..questions import Question, Reading
 from ..table import Positions, Status

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ...wording import listed, quoted
+from ...._common.wording import listed, quoted
 from ..coding import Coding, Tally
 from ..schema import Schema
 from ..table import Mask, Positions, Table, check_limit, filled, pick

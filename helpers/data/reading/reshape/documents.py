@@ -6,7 +6,7 @@ from itertools import zip_longest
 import numpy as np
 import pandas as pd
 
-from ...wording import counted, listed, quoted
+from ...._common.wording import counted, listed, quoted
 from ..contents import varies_within
 from ..names import plain_id
 from ..schema import Schema

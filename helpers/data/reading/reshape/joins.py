@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from ...wording import counted, listed, quoted
+from ...._common.wording import counted, listed, quoted
 from ..names import bare, fold, key, plain_id, usual
 from ..questions import AmbiguousFileError, Reading
 from ..table import Table, distinct, each, filled, pick, satisfies

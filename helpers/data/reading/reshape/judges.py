@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from ...wording import counted, listed, quoted
+from ...._common.wording import counted, listed, quoted
 from ..coding import Coding
 from ..names import fold, key
 from ..schema import ROLES, Schema

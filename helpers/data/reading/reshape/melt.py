@@ -7,7 +7,7 @@ from itertools import chain
 import numpy as np
 import pandas as pd
 
-from ...wording import counted, quoted
+from ...._common.wording import counted, quoted
 from ..names import fold
 from ..schema import Schema
 from ..table import (

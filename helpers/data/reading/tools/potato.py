@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from itertools import compress
 
-from ...wording import listed
+from ...._common.wording import listed
 from ..names import fold
 from ..questions import as_flags
 from ..schema import Schema

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from ...wording import counted, listed, quoted
+from ...._common.wording import counted, listed, quoted
 from ..names import fold
 from ..questions import AmbiguousFileError, Reading
 from ..schema import Schema

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from ....data.wording import counted, listed
+from ...._common.wording import counted, listed
 from ...page.wording import with_interval
 from .. import Report
 from ..findings import Finding, graded, outside_test

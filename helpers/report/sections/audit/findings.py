@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ....data.wording import counted, listed
+from ...._common.wording import counted, listed
 from ...audit import FEW_VOTES
 from .. import Report
 from ..findings import Finding, graded, outside_test

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ....data.arrays import Floats, Ints
+from ...._common.arrays import Floats, Ints
 from ....data.votes import EncodedVotes
 from ....evaluation.held_out import held_out_annotator, planned_counts
 from ....evaluation.intervals import Interval, score_models

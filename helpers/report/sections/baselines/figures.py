@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ....data.arrays import Floats
+from ...._common.arrays import Floats
+from ...._common.wording import listed
 from ....data.classes import in_votes_order
-from ....data.wording import listed
 from ....evaluation.intervals import score_models
 from ....evaluation.metrics import calibration_table, class_scores, cross_entropy, precision_recall_curve
 from ....evaluation.slices import slice_scores

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ....data.wording import counted, listed
+from ...._common.wording import counted, listed
 from ...page.wording import on_new_texts
 from .. import Report
 from ..findings import Finding

@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from ....data.wording import listed
+from ...._common.wording import listed
 from ....evaluation.predictions import read_predictions
 from ....evaluation.thresholds import best_f1_threshold
 from ..._store.state import BASELINE, State

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ...._common.wording import listed
 from ....data.votes import FROM_REVIEW, REPLACED, EncodedVotes, encode_votes
-from ....data.wording import listed
 from ....evaluation.record import TOLERANCE, AlreadyOpenedError, FinalResult
 from ....evaluation.sealed import SealedTestSet
 from ..._plain import plain

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ....data.arrays import Ints
+from ...._common.arrays import Ints
 from ....data.votes import EncodedVotes
 from ....evaluation.judges import corrected_rate, judge_agreement, votes_on
 from ....evaluation.slices import slice_scores

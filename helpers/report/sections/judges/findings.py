@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ....data.wording import counted, listed
+from ...._common.wording import counted, listed
 from .. import Report
 from ..findings import Finding, graded
 from . import Judge

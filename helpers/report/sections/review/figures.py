@@ -8,8 +8,9 @@ _MAX_DISPUTED = 10
 _LONGEST_TEXT = 600
 
 
-def disputed_section(study: Study, documents: pd.DataFrame) -> pd.DataFrame:
+def disputed_section(study: Study) -> pd.DataFrame:
     """The closest votes first, or on a scale the farthest apart, and of equals those with the most votes."""
+    documents = study.documents
     disputed = documents.loc[documents["disagreement"] > 0].filter(["disagreement", "count", "text"])
     if study.encoded.ordered:
         shares, positions = study.soft.loc[disputed.index], study.encoded.positions

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import xlogy
 
-from ....data.arrays import Floats, Ints
+from ...._common.arrays import Floats, Ints
 from ....data.votes import EncodedVotes, validate_and_encode
 from ....evaluation.label_errors import agreeing_classes, label_doubt, label_positions, rank_label_errors
 from ....labels.quality import compare_with_others

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from ....data.terminal import shell_quote
-from ....data.wording import counted, listed, quoted
+from ...._common.terminal import shell_quote
+from ...._common.wording import counted, listed, quoted
 from .. import Report
 from ..baselines.verdicts import with_and_without
 from ..findings import Finding, graded

@@ -3,7 +3,7 @@ import os
 
 import pytest
 
-from helpers.data.storage import atomic_file, digest, require_version, write_atomically
+from helpers._common.storage import atomic_file, digest, require_version, write_atomically
 
 
 def test_a_failed_write_leaves_the_old_file_and_names_it(tmp_path, monkeypatch):

@@ -7,9 +7,10 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
+from helpers._common.spreadsheets import original_cell, spreadsheet_cell
+from helpers._common.tables import table_bytes, write_table
+from helpers.data.outputs import check_output
 from helpers.data.reading import read_plain_table, read_votes
-from helpers.data.spreadsheets import original_cell, spreadsheet_cell
-from helpers.data.tables import check_output, table_bytes, write_table
 
 ENDINGS = [".csv", ".xlsx", ".jsonl", ".parquet"]
 TEXTS = ["=1+1", "@you hi", "'=quoted", "-2", "+a;=b", "007", "bell\a", "a_x000D_b", 'é "ọ"\nشكرا', "#N/A"]

@@ -10,7 +10,6 @@ from typing import Any, BinaryIO
 
 import pandas as pd
 
-from .reading import is_queue
 from .spreadsheets import spreadsheet_cell
 from .storage import atomic_file
 from .wording import listed, quoted
@@ -18,27 +17,6 @@ from .wording import listed, quoted
 _SHEET_ROWS, _CELL_LENGTH = 1_048_576, 32_767
 # XML cannot hold most control characters. A workbook spells them _x001B_, so that spelling is escaped too.
 _NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
-
-
-def check_output(path: str | Path, inputs: Iterable[str | Path | None] = ()) -> Path:
-    """Return the path if a table can be written there without replacing an input. Call it before the work.
-
-    An input that is a folder stands for the files in it, and None is passed over. A review queue may hold
-    someone's answers, so it is never replaced.
-    """
-    path = Path(path).expanduser()
-    if path.is_dir():
-        raise ValueError(f"{path} is a folder. Name a file, such as {path / 'table.csv'}.")
-    if path.exists():
-        for one in (Path(one).expanduser() for one in inputs if one is not None):
-            if one.exists() and any(map(one.samefile, [path, *path.resolve().parents])):
-                raise ValueError(f"{path} is one of the inputs. Nothing was changed. Name another file.")
-        if is_queue(path):
-            raise ValueError(
-                f"{path} is a review queue, and may hold answers. Nothing was changed. Name another file."
-            )
-    _writer(path.name)
-    return path
 
 
 def write_table(table: pd.DataFrame | Iterable[pd.DataFrame], path: str | Path) -> None:
@@ -53,7 +31,7 @@ def write_table(table: pd.DataFrame | Iterable[pd.DataFrame], path: str | Path) 
         path: Ends in .csv, .xlsx, .jsonl or .parquet. Its folder is made if need be.
     """
     path = Path(path).expanduser()
-    write = _writer(path.name)
+    write = table_writer(path.name)
     path.parent.mkdir(parents=True, exist_ok=True)
     with atomic_file(path) as file:
         write([table] if isinstance(table, pd.DataFrame) else table, file)
@@ -62,11 +40,12 @@ def write_table(table: pd.DataFrame | Iterable[pd.DataFrame], path: str | Path) 
 def table_bytes(table: pd.DataFrame, name: str) -> bytes:
     """Return what `write_table` would put in a file of this name."""
     file = io.BytesIO()
-    _writer(name)([table], file)
+    table_writer(name)([table], file)
     return file.getvalue()
 
 
-def _writer(name: str) -> Callable[[Iterable[pd.DataFrame], BinaryIO], None]:
+def table_writer(name: str) -> Callable[[Iterable[pd.DataFrame], BinaryIO], None]:
+    """Return the function that writes a file of this name, or raise ValueError."""
     writers = {".csv": _csv, ".xlsx": _xlsx, ".jsonl": _json_lines, ".parquet": _parquet}
     if (ending := Path(name).suffix.lower()) not in writers:
         raise ValueError(f"The format of {name} is unknown. End its name with one of {listed(writers)}.")
