@@ -3,6 +3,7 @@
 import ast
 import re
 import symtable
+from itertools import takewhile
 from pathlib import Path
 
 import pytest
@@ -74,6 +75,15 @@ def test_the_lesson_never_uses_an_answer(chapter):
         elif not (has_tag(cell, "claims") or has_tag(cell, "worked") or cell.source.startswith("check(")):
             in_lesson |= bound | read
     assert not from_answers & in_lesson
+
+
+def test_says_that_it_downloads_data_before_it_does(chapter):
+    loads = re.compile(r"\b(load_(?!sample|model)\w+|fetch_files)\(")
+    if set(chapter.metadata.get("split_decisions", {}).get("needs", [])) - {"neural"}:
+        before = takewhile(
+            lambda cell: cell.cell_type != "code" or not loads.search(cell.source), chapter.cells
+        )
+        assert any("download" in cell.source for cell in before if cell.cell_type == "markdown")
 
 
 def test_asserts_its_claims(chapter):
