@@ -31,7 +31,7 @@ def python(*arguments, folder):
 
 @pytest.mark.parametrize("names", [("helpers", "split_decisions"), ("split_decisions", "helpers")])
 def test_both_names_give_the_same_modules_whichever_comes_first(names, tmp_path):
-    program = "import {}.data.wording as a, {}.data.wording as b; print(a is b, a.__spec__.name)"
+    program = "import {}._common.wording as a, {}._common.wording as b; print(a is b, a.__spec__.name)"
     assert python("-c", program.format(*names), folder=tmp_path) == "True split_decisions._common.wording"
 
 
