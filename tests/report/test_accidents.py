@@ -75,7 +75,7 @@ def test_a_run_killed_at_any_step_leaves_the_old_folder_or_the_new(tmp_path, mon
     old = visible(start)
     # A run changes the folder in this one call, so the rest of it need not be repeated for each step.
     with monkeypatch.context() as patch:
-        patch.setattr(saving, "replace_files", lambda folder, files: switches.append(files))
+        patch.setattr(saving, "replace_files", lambda folder, files, check: switches.append(files))
         write_report(UNTEXTED, start, seed=1, new_split=True)
     (new,) = switches
     assert visible(start) == old
