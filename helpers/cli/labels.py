@@ -60,7 +60,9 @@ def labels(
     votes, account = read_votes_with_account(files, **reading)
     typer.echo("\n".join(map(printable, account.describe())))
     for folder in folders:
-        votes = with_answers_of(folder, votes, account)
+        votes, notes = with_answers_of(folder, votes, account)
+        for note in notes:
+            typer.echo(printable(note))
     rule: Any = "drop" if ties == TieRule.BLANK else TieRule(ties).value
     result = choose_labels(votes, method=Method(method).value, without=without or [], ties=rule)
     write_table(result.table, out)

@@ -86,7 +86,8 @@ def report(
         title=None if files else "The synthetic sample",
         progress=_show_step,
     )
-    typer.echo("\n".join(map(printable, _summary(content, out))))
+    later_notes = content["reading"]["notes"][len(account.notes) :] if account and content["reading"] else []
+    typer.echo("\n".join(map(printable, [*later_notes, *_summary(content, out)])))
 
 
 def final(

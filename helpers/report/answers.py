@@ -8,6 +8,7 @@ import pandas as pd
 from .._common.wording import counted, listed
 from ..data.reading import is_queue
 from ..data.reading.account import Account
+from ..data.review_sheet import review_key
 from ..data.reviews import add_answers, answers_in
 from ..data.votes import encode_votes
 from ._store.state import State, has_state, read_state
@@ -17,27 +18,52 @@ Answers = list[dict[str, Any]]
 
 def with_kept_answers(
     votes: pd.DataFrame, account: Account | None, earlier: State | None, folder: Path
-) -> tuple[pd.DataFrame, Answers]:
-    """The votes with the answers that the folder keeps, and all the answers that it is to keep from now on.
+) -> tuple[pd.DataFrame, Answers, list[str]]:
+    """The votes with the answers that the folder keeps, all that it is to keep from now on, and any note.
 
-    A reviewer's new answer on a document replaces their old one. One on a document that has gone waits.
+    A reviewer's new answer on a document replaces their old one. One whose text is gone or edited waits.
     """
     given = answers_in(votes).astype({"document": str, "reviewer": str, "label": object})
     answers = given.assign(label=given["label"].map(_as_stored)).to_dict("records")
+    keys = _keys(votes, answers)
+    answers = [one | {"key": keys[one["document"]]} for one in answers]
     if earlier is None:
-        return votes, answers
+        return votes, answers, []
     if earlier.kept_answers is None:
         _require_queues(earlier, given, folder)
     known = {(one["document"], one["reviewer"]) for one in answers}
     if not (
         kept := [one for one in earlier.kept_answers or [] if (one["document"], one["reviewer"]) not in known]
     ):
-        return votes, answers
+        return votes, answers, []
     classes = {_as_stored(one): one for one in encode_votes(votes).classes.tolist()}
     _require_same_task(kept, list(classes), account, earlier, folder)
     votes = votes.astype(dict.fromkeys(votes.columns.intersection(["document", "annotator"]), str))
     table = pd.DataFrame(kept).assign(label=[classes[one["label"]] for one in kept])
-    return add_answers(votes, table[table["document"].isin(votes["document"])]), [*kept, *answers]
+    keys = _keys(votes, kept)
+    holds = pd.Series([_still_holds(one, keys) for one in kept])
+    waiting = table["document"][~holds]
+    note = (
+        f"Passed over {counted(len(waiting), 'kept answer')} whose text is gone or edited: "
+        f"{listed(waiting.unique().tolist(), limit=5)}."
+    )
+    return add_answers(votes, table[holds]), [*kept, *answers], [note] * bool(len(waiting))
+
+
+def _keys(votes: pd.DataFrame, answers: Answers) -> dict[str, str]:
+    """The `review_key` of each answered document among the votes, or "" if they have no texts."""
+    if not answers:
+        return {}
+    asked = votes[votes["document"].astype(str).isin({one["document"] for one in answers})]
+    ids = asked["document"].astype(str)
+    if "text" not in votes:
+        return dict.fromkeys(ids, "")
+    return {one: review_key(one, str(text)) for one, text in zip(ids, asked["text"], strict=True)}
+
+
+def _still_holds(answer: dict[str, Any], keys: dict[str, str]) -> bool:
+    then, now = answer.get("key"), keys.get(answer["document"])
+    return now is not None and (then == now or not (then and now))
 
 
 def _as_stored(label: Any) -> Any:
@@ -82,6 +108,7 @@ def folders_among(paths: list[Path]) -> tuple[list[Path], list[Path]]:
     return list(dict.fromkeys(folder.resolve() for folder in folders)), files
 
 
-def with_answers_of(folder: Path, votes: pd.DataFrame, account: Account) -> pd.DataFrame:
-    """The votes with the answers that a folder keeps."""
-    return with_kept_answers(votes, account, read_state(folder), folder)[0]
+def with_answers_of(folder: Path, votes: pd.DataFrame, account: Account) -> tuple[pd.DataFrame, list[str]]:
+    """The votes with the answers that a folder keeps, and any note on those."""
+    votes, _, notes = with_kept_answers(votes, account, read_state(folder), folder)
+    return votes, notes

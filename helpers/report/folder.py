@@ -98,7 +98,8 @@ def write_report(
     with locked(folder), warnings.catch_warnings(action="ignore"):
         earlier = read_state(folder)
         openings = read_openings(folder, earlier) if earlier else []
-        votes, answers = with_kept_answers(votes, account, None if forget_answers else earlier, folder)
+        votes, answers, notes = with_kept_answers(votes, account, None if forget_answers else earlier, folder)
+        account = replace(account, notes=[*account.notes, *notes]) if account else None
         side = side.following(earlier.report, votes) if earlier else side
         progress("Grouping near-duplicates and splitting")
         flags, names = (new_split, extend, accept_changes, accept_leak), account.files if account else []

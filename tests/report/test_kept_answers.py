@@ -128,3 +128,18 @@ def test_a_control_character_in_a_class_goes_to_label_studio_and_back():
     assert choices == ["a\\x1bb", "c", "d"]
     pd.read_csv("study/review.csv", dtype=str)[:1].assign(answer=choices[0]).to_csv("a.csv", index=False)
     assert "1 answer from review" in labels("votes.csv a.csv --classes all")[1]
+
+
+def test_a_kept_answer_waits_while_its_text_is_edited():
+    run("report votes.csv --out study")
+    before, original = labels("votes.csv")[0], pd.read_csv("votes.csv", dtype=str)
+    edited, spaced = oppose(before, "ann.csv", "Ann", slice(2))
+    run("report votes.csv ann.csv --out study")
+    ending = original["document"].map({edited: " not", spaced: " "}).fillna("")
+    original.assign(text=original["text"] + ending).to_csv("votes.csv", index=False)
+    note = f"Passed over 1 kept answer whose text is gone or edited: '{edited}'"
+    assert note in run("report votes.csv --out study")
+    after, said = labels("votes.csv study")
+    assert (content()["answers"], after.index[after != before].tolist(), note in said) == (1, [spaced], True)
+    original.to_csv("votes.csv", index=False)
+    assert "2 answers from review" in labels("votes.csv study")[1]

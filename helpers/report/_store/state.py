@@ -50,7 +50,8 @@ class State:
         comparisons: Each opening's scores beside the controls', by the opening's number.
         answers: The test votes that reviewers cast, which win ties. Each is a row of `test`, a class, and the
             class of the planned vote that it replaced or else −1.
-        kept_answers: The `document`, `reviewer` and `label` of every answer taken in. None before version 4.
+        kept_answers: The `document`, `reviewer` and `label` of every answer taken in, and the `key` of the
+            text that it was given on. None before version 4.
         pseudonyms: What the page calls each annotator who is named by an e-mail address.
     """
 
