@@ -11,6 +11,7 @@ from ..data.reading.account import Account
 from ..data.review_sheet import review_key
 from ..data.reviews import add_answers, answers_in
 from ..data.votes import encode_votes
+from ._side_inputs import SideInputs
 from ._store.state import State, has_state, read_state
 
 Answers = list[dict[str, Any]]
@@ -110,5 +111,7 @@ def folders_among(paths: list[Path]) -> tuple[list[Path], list[Path]]:
 
 def with_answers_of(folder: Path, votes: pd.DataFrame, account: Account) -> tuple[pd.DataFrame, list[str]]:
     """The votes with the answers that a folder keeps, and any note on those."""
-    votes, _, notes = with_kept_answers(votes, account, read_state(folder), folder)
+    if state := read_state(folder):
+        SideInputs(None, {}).following(state.report, votes.filter(["annotator"]))  # A judge must not vote.
+    votes, _, notes = with_kept_answers(votes, account, state, folder)
     return votes, notes

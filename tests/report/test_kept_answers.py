@@ -143,3 +143,10 @@ def test_a_kept_answer_waits_while_its_text_is_edited():
     assert (content()["answers"], after.index[after != before].tolist(), note in said) == (1, [spaced], True)
     original.to_csv("votes.csv", index=False)
     assert "2 answers from review" in labels("votes.csv study")[1]
+
+
+def test_labels_from_a_folder_do_not_count_its_judge():
+    judge = VOTES["annotator"].iloc[0]
+    run(f"report votes.csv --judge {judge} --out study")
+    assert "Pass --judge again" in run("labels votes.csv study --out labels.csv", 1)
+    assert labels(f"votes.csv study --judge {judge}")[0].equals(labels(f"votes.csv --judge {judge}")[0])
