@@ -12,6 +12,7 @@ from ..data.review_sheet import review_key
 from ..data.reviews import add_answers, answers_in
 from ..data.votes import encode_votes
 from ._side_inputs import SideInputs
+from ._store.queue_files import unread_queues
 from ._store.state import State, has_state, read_state
 
 Answers = list[dict[str, Any]]
@@ -113,5 +114,11 @@ def with_answers_of(folder: Path, votes: pd.DataFrame, account: Account) -> tupl
     """The votes with the answers that a folder keeps, and any note on those."""
     if state := read_state(folder):
         SideInputs(None, {}).following(state.report, votes.filter(["annotator"]))  # A judge must not vote.
+        named = {Path(name).name for name in account.queues}
+        if unread := [path for path in unread_queues(folder, state) if path.name not in named]:
+            raise ValueError(
+                f"{unread[0]} may hold answers that no report has taken in. Nothing was changed. Name it "
+                "after your votes; or to do without them, move it out of the folder."
+            )
     votes, _, notes = with_kept_answers(votes, account, state, folder)
     return votes, notes

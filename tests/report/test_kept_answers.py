@@ -150,3 +150,12 @@ def test_labels_from_a_folder_do_not_count_its_judge():
     run(f"report votes.csv --judge {judge} --out study")
     assert "Pass --judge again" in run("labels votes.csv study --out labels.csv", 1)
     assert labels(f"votes.csv study --judge {judge}")[0].equals(labels(f"votes.csv --judge {judge}")[0])
+
+
+def test_labels_ask_for_a_queue_that_no_report_has_taken_in():
+    run("report votes.csv --out study")
+    oppose(labels("votes.csv study")[0], "study/review.csv", rows=slice(2))
+    assert "review.csv may hold answers" in run("labels votes.csv study --out labels.csv", 1)
+    assert "2 answers from review" in labels("votes.csv study study/review.csv")[1]
+    run("report votes.csv study/review.csv --out study")
+    assert "2 answers from review" in labels("votes.csv study")[1]

@@ -83,12 +83,7 @@ def place_queue(
         if not _are_free(folder, names, written):
             raise QueueChangedError
 
-    kept = {
-        path.name: _fingerprint(path.read_bytes())
-        for pattern in ("review.csv", "review-[0-9]*.csv")
-        for path in folder.glob(pattern)
-        if path.is_file() and path.name != names[0]
-    }
+    kept = {name: one for name, one in _queues_in(folder).items() if name != names[0]}
     named = {Path(name).name for name in account.queues} if account else set()
     read = {name: one for name, one in kept.items() if name in named or read_before.get(name) == one}
     section = queue.section | {
@@ -98,6 +93,22 @@ def place_queue(
         "unread": sorted(kept.keys() - read.keys()),
     }
     return files, cast(Review, section), check
+
+
+def unread_queues(folder: Path, state: State) -> list[Path]:
+    """The folder's queues that somebody has changed since a report wrote or read them."""
+    last = state.report["review"]
+    known = last["sha256"] | last.get("read", {}) if last else {}
+    return [folder / name for name, one in sorted(_queues_in(folder).items()) if known.get(name) != one]
+
+
+def _queues_in(folder: Path) -> dict[str, str]:
+    return {
+        path.name: _fingerprint(path.read_bytes())
+        for pattern in ("review.csv", "review-[0-9]*.csv")
+        for path in folder.glob(pattern)
+        if path.is_file()
+    }
 
 
 def _table(study: Study, reasons: pd.DataFrame, names: Sequence[str]) -> pd.DataFrame:
