@@ -16,6 +16,7 @@ from ..data.reading.texts import TextFile
 from ..evaluation.predictions import class_header
 from ..models.stored import StoredModel, decode_model
 from ._store.state import BASELINE, MODEL, State, read_state
+from ._store.tables import own_tables
 from .sections.shared import present
 
 
@@ -85,7 +86,7 @@ def _tables_of(folder: Path, out: Path) -> list[Path]:
         return []
     votes = (state.report["reading"] or {}).get("files", ())
     named_alike = [out] if out.name in votes else []
-    return [folder / "split.csv", folder / "parts", *folder.glob("review[.-]*"), *named_alike]
+    return [*own_tables(folder), *named_alike]
 
 
 def _predictions(model: StoredModel, texts: pd.Series) -> pd.DataFrame:

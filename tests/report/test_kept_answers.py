@@ -118,6 +118,8 @@ def test_no_output_replaces_a_queue_or_a_copy_of_one():
         typed = Path(path).read_bytes()
         assert "is a review queue" in run(f"labels votes.csv --out {path}", 1)
         assert Path(path).read_bytes() == typed
+    for path in ("study/split.csv", "study/parts/train.jsonl"):
+        assert "is one of the inputs" in run(f"labels votes.csv study --out {path}", 1)
 
 
 def test_a_control_character_in_a_class_goes_to_label_studio_and_back():

@@ -24,6 +24,11 @@ LEFT_OUT = "left_out.csv"
 _ROWS_AT_ONCE = 10_000
 
 
+def own_tables(folder: Path) -> list[Path]:
+    """What no other command's output may replace."""
+    return [folder / "split.csv", folder / "parts", folder / LEFT_OUT, *folder.glob("review[.-]*")]
+
+
 def split_tables(study: "Study", assignment: pd.DataFrame, test: dict[str, list[Any]]) -> dict[str, bytes]:
     """The split for a spreadsheet, and each part for a program. The test part has no labels."""
     sheet = assignment[["part", "group"]].rename(index=spreadsheet_cell)
