@@ -21,7 +21,9 @@ def plan(
     """Forecast from a pilot what 1, 3, 5 or more votes a document would buy."""
     from ..data.reading import read_votes_with_account
     from ..labels.budget import plan_budget
+    from ..report.answers import refuse_folders
 
+    refuse_folders(files)
     votes, account = read_votes_with_account(files, **reading)
     typer.echo("\n".join(map(printable, account.describe())))
     typer.echo(f"\n{plan_budget(votes, budget)}")

@@ -57,8 +57,10 @@ def report(
 
     from ..data.reading import read_votes_and_verdicts
     from ..data.sample import load_sample
+    from ..report.answers import refuse_folders
     from ..report.folder import in_order, write_report
 
+    refuse_folders(files or [])
     _show_step("Reading the votes")
     votes, account, verdicts = (
         read_votes_and_verdicts(files, by=by, **reading) if files else (load_sample(), None, None)

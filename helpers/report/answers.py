@@ -110,6 +110,15 @@ def folders_among(paths: list[Path]) -> tuple[list[Path], list[Path]]:
     return list(dict.fromkeys(folder.resolve() for folder in folders)), files
 
 
+def refuse_folders(paths: list[Path]) -> None:
+    """Stop before a report's own files are read as votes."""
+    if folder := next((path for path in paths if has_state(path.expanduser())), None):
+        raise ValueError(
+            f"{folder} is a report's folder, which only `labels` takes among its files. Name the files of "
+            "votes, and any queue with new answers. A report counts those that its --out folder keeps."
+        )
+
+
 def with_answers_of(folder: Path, votes: pd.DataFrame, account: Account) -> tuple[pd.DataFrame, list[str]]:
     """The votes with the answers that a folder keeps, and any note on those."""
     if state := read_state(folder):

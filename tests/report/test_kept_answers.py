@@ -161,3 +161,9 @@ def test_labels_ask_for_a_queue_that_no_report_has_taken_in():
     assert "2 answers from review" in labels("votes.csv study study/review.csv")[1]
     run("report votes.csv study/review.csv --out study")
     assert "2 answers from review" in labels("votes.csv study")[1]
+
+
+def test_only_labels_takes_a_folder_among_its_files():
+    shutil.copytree(OLD, "study")
+    for command in ("report votes.csv study --out study", "plan votes.csv study --budget 100"):
+        assert "study is a report's folder" in run(command, 1)
