@@ -1,6 +1,7 @@
 """The files of one call, loaded once however many readings of them are tried."""
 
 import os
+from contextlib import suppress
 from typing import Any
 
 import pandas as pd
@@ -8,7 +9,7 @@ import pandas as pd
 from ..._common.wording import listed
 from .assembly import Result, assemble
 from .load import combine, load, load_frame
-from .load.files import BINARY, File, check_encodings, find_files
+from .load.files import BINARY, File, check_encodings, find_files, opened
 from .questions import AmbiguousFileError, Question, as_flags
 from .queues import as_queue, has_keys, is_queue
 from .reviews import with_answers
@@ -36,6 +37,7 @@ class Inputs:
             "bytes",
             listed([one.name for one in every], quote=False, limit=3),
         )
+        _require_own_encodings(every, schema.encoding)
         self._loaded: dict[tuple[Any, ...], list[Table]] = {}
 
     def read(self, schema: Schema) -> Result | Question:
@@ -58,26 +60,12 @@ class Inputs:
                     "of those votes too, with the options that it needs."
                 )
             table = combine([one for one in tables if not (queues and has_keys(one))])
-            table.guesses += self._shared_encoding(schema, [queue.name for queue in queues])
             outcome = assemble(table, schema, second_file)
         except AmbiguousFileError as error:  # about how a file is parsed
             return Question(error.problem, error.readings)
         if isinstance(outcome, Question):
             return outcome
         return Result(*with_answers(outcome.votes, outcome.account, queues, schema), outcome.verdicts)
-
-    def _shared_encoding(self, schema: Schema, queues: list[str]) -> list[str]:
-        """A caution: an encoding such as cp1252 decodes a UTF-8 file too, and garbles it."""
-        files = [*self._files, *(file for files in self._second.values() for file in files)]
-        names = [
-            one.name for one in files if not (one.encoding or one.ending in BINARY or one.name in queues)
-        ]
-        return [
-            f"{listed(names, quote=False)} were all read as {encoding}. If only one of them is, pass "
-            f"{as_flags({'encoding': f'{names[-1]}={encoding}'})} with its name."
-            for encoding in schema.encoding
-            if len(names) > 1 and "=" not in encoding and not encoding.lower().startswith("utf")
-        ]
 
     def _load(self, file: File, schema: Schema) -> list[Table]:
         parsing = (schema.delimiter, schema.no_quoting, schema.columns, schema.sheet, schema.records)
@@ -90,3 +78,17 @@ class Inputs:
             )
             self._loaded[known] = load(file, Schema() if queue else schema)
         return self._loaded[known]
+
+
+def _require_own_encodings(files: list[File], encodings: tuple[str, ...]) -> None:
+    """An encoding such as cp1252 decodes a UTF-8 file too, and garbles it."""
+    shared = next((one for one in encodings if "=" not in one), "utf-8")
+    if len(files) < 2 or shared.lower().startswith("utf"):
+        return
+    for file in (one for one in files if not (one.encoding or one.ending in BINARY)):
+        with opened(file, encodings) as text, suppress(UnicodeError):
+            if not text.buffer.read().decode().isascii() and not is_queue(file):
+                raise ValueError(
+                    f"{file.name} reads as UTF-8, and {shared} would garble it. Add "
+                    f"{as_flags({'encoding': f'{file.name}=utf-8'})}."
+                )

@@ -162,7 +162,9 @@ def test_an_encoding_for_one_file_among_several(write):
     with pytest.raises(ValueError, match=r"--encoding cp1252\.csv=cp1252"):
         read_votes(files)
     assert set(read_votes(files, encoding="cp1252.csv=cp1252")["text"]) == {"café"}
-    assert "were all read as cp1252" in read_votes_with_account(files, encoding="cp1252")[1].guesses[0]
+    with pytest.raises(ValueError, match=r"would garble it\. Add --encoding utf8\.csv=utf-8"):
+        read_votes(files, encoding="cp1252")
+    assert set(read_votes(files, encoding=["cp1252", "utf8.csv=utf-8"])["text"]) == {"café"}
     with pytest.raises(ValueError, match=r"--encoding names 'other\.csv'"):
         read_votes(files, encoding={"other.csv": "cp1252"})
 
