@@ -77,3 +77,8 @@ def test_a_value_that_many_documents_share_is_shown_unless_it_is_an_address(repo
     content = report(votes.assign(desk=desk))
     [values] = [one["values"] for one in content["shortcuts"] if one["column"] == "desk"]
     assert {row["value"] for row in values} == {"back", "(an e-mail address)"}
+
+
+def test_an_address_with_an_apostrophe_is_hidden_whole(report, tmp_path):
+    votes = simulate(60).votes.drop(columns="text")
+    assert report(votes, title="From 'pat.o'neil@example.org'")["title"] == "From '(an e-mail address)'"

@@ -13,7 +13,9 @@ from ..sections.support import FEW_DOCUMENTS
 
 KEY_FILE = "annotator-key.csv"
 # It may have been cut short, as a long name is in a message.
-_ADDRESS = re.compile(r"(?<![\w.+-])[\w.+-]++@[\w-]+(?:(?:\.[\w-]+)*\.[^\W\d_]{2,}|[\w.-]*(?:\.\.\.|…))")
+_ADDRESS = re.compile(
+    r"(?<![\w.+-])[\w.+-]++(?:'[\w.+-]++)?@[\w-]+(?:(?:\.[\w-]+)*\.[^\W\d_]{2,}|[\w.-]*(?:\.\.\.|…))"
+)
 
 
 def with_pseudonyms(pseudonyms: dict[str, str], report: Report) -> dict[str, str]:
