@@ -43,6 +43,8 @@ def with_kept_answers(
     votes = votes.astype(dict.fromkeys(votes.columns.intersection(["document", "annotator"]), str))
     table = pd.DataFrame(kept).assign(label=[classes[one["label"]] for one in kept])
     keys = _keys(votes, kept)
+    if earlier.models:  # An opened test set keeps the texts that it had.
+        keys |= {one: key for one, key in _keys(pd.DataFrame(earlier.test), kept).items() if one in keys}
     holds = pd.Series([_still_holds(one, keys) for one in kept])
     waiting = table["document"][~holds]
     note = (

@@ -13,6 +13,8 @@ from typer.testing import CliRunner
 from helpers import simulate
 from helpers.cli.main import app
 from helpers.report._store import atomic, saving
+from helpers.report._store.state import read_state
+from helpers.report.folder import open_test_set, write_report
 
 OLD = Path(__file__).parent / "folder_v3_people"
 VOTES = simulate(80).votes[["document", "annotator", "label"]].astype({"document": str})
@@ -167,3 +169,13 @@ def test_only_labels_takes_a_folder_among_its_files():
     shutil.copytree(OLD, "study")
     for command in ("report votes.csv study --out study", "plan votes.csv study --budget 100"):
         assert "study is a report's folder" in run(command, 1)
+
+
+def test_an_answer_in_an_opened_test_set_outlasts_an_edit():
+    votes = simulate(120).votes[["document", "annotator", "label", "text"]].astype({"document": str})
+    write_report(votes, "study")
+    edited = votes["document"] == read_state(Path("study")).test["document"][0]
+    answer = votes[edited][:1].assign(annotator="Ann", from_review=True)
+    write_report(pd.concat([votes.assign(from_review=False), answer]), "study")
+    open_test_set("study")
+    assert write_report(votes.assign(text=votes["text"].mask(edited, "Zebras.")), "study")["answers"] == 1
