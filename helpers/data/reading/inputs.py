@@ -87,7 +87,7 @@ def _require_own_encodings(files: list[File], encodings: tuple[str, ...]) -> Non
         return
     for file in (one for one in files if not (one.encoding or one.ending in BINARY)):
         with opened(file, encodings) as text, suppress(UnicodeError):
-            if not text.buffer.read().decode().isascii() and not is_queue(file):
+            if not str(text.buffer.read(), "utf-8").isascii() and not is_queue(file):
                 raise ValueError(
                     f"{file.name} reads as UTF-8, and {shared} would garble it. Add "
                     f"{as_flags({'encoding': f'{file.name}=utf-8'})}."
