@@ -8,6 +8,7 @@ import pandas as pd
 from .._common.wording import counted, listed
 from ..data.reading import is_queue
 from ..data.reading.account import Account
+from ..data.reading.names import fold
 from ..data.review_sheet import review_key
 from ..data.reviews import add_answers, answers_in
 from ..data.votes import encode_votes
@@ -46,6 +47,8 @@ def with_kept_answers(
     if earlier.models:  # An opened test set keeps the texts that it had.
         keys |= {one: key for one, key in _keys(pd.DataFrame(earlier.test), kept).items() if one in keys}
     holds = pd.Series([_still_holds(one, keys) for one in kept])
+    if holds.any() and account and earlier.report["reading"]:
+        _require_same_rows(earlier.report["reading"].get("where", []), account.where, folder)
     waiting = table["document"][~holds]
     note = (
         f"Passed over {counted(len(waiting), 'kept answer')} whose text is gone or edited: "
@@ -97,6 +100,17 @@ def _require_same_task(
             f"{folder} keeps {counted(len(kept), 'answer')} to a question with other classes. Nothing was "
             "changed. Read the votes with the options that its report had, or pass --forget-answers to "
             "`report`."
+        )
+
+
+def _require_same_rows(then: list[str], now: list[str], folder: Path) -> None:
+    """With a row per text and question, another --where is another question about the same documents."""
+    old, new = ({tuple(map(fold, one.split("=", 1))) for one in where} for where in (then, now))
+    columns = {one[0] for one in old} & {one[0] for one in new}
+    if columns - {one[0] for one in old & new}:
+        raise ValueError(
+            f"{folder} keeps answers to the question {listed(then)}, not {listed(now)}. Nothing was changed. "
+            "Give each question a folder of its own, or pass --forget-answers to `report`."
         )
 
 

@@ -179,3 +179,13 @@ def test_an_answer_in_an_opened_test_set_outlasts_an_edit():
     write_report(pd.concat([votes.assign(from_review=False), answer]), "study")
     open_test_set("study")
     assert write_report(votes.assign(text=votes["text"].mask(edited, "Zebras.")), "study")["answers"] == 1
+
+
+def test_kept_answers_do_not_pass_to_another_question():
+    pd.concat([VOTES.assign(emotion=one) for one in ("joy", "fear")]).to_csv("votes.csv", index=False)
+    run("report votes.csv --where emotion=joy --out study")
+    pd.read_csv("study/review.csv", dtype=str)[:1].assign(answer=1).to_csv("a.csv", index=False)
+    run("report votes.csv a.csv --where emotion=joy --out study")
+    assert "1 answer from review" in labels("votes.csv study --where Emotion=joy")[1]
+    said = run("report votes.csv --where emotion=fear --out study", 1)
+    assert "keeps answers to the question 'emotion=joy'" in said

@@ -38,6 +38,7 @@ class Account:
             in `positive`, `negative` or `classes`.
         reviewers: Those who answered in a queue, and cast no other vote.
         reviewed: The documents that got an answer.
+        where: The rows that were chosen, as in "emotion=joy".
     """
 
     files: dict[str, str]
@@ -62,6 +63,7 @@ class Account:
     queues: list[str] = field(default_factory=list)
     reviewers: list[str] = field(default_factory=list)
     reviewed: list[str] = field(default_factory=list)
+    where: list[str] = field(default_factory=list)
 
     @property
     def class_names(self) -> list[str]:

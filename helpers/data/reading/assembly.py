@@ -212,6 +212,7 @@ def _account(
         notes=[*table.notes, *_cautions(votes, people, documents, metadata, schema)],
         classes=dict(zip(map(str, coding.classes), sizes, strict=True)) if len(sizes) > 2 else {},
         ordered=coding.ordered,
+        where=list(schema.where),
         guesses=[
             *proposal.guesses.values(),
             *table.guesses,
