@@ -48,7 +48,7 @@ def with_kept_answers(
         keys |= {one: key for one, key in _keys(pd.DataFrame(earlier.test), kept).items() if one in keys}
     holds = pd.Series([_still_holds(one, keys) for one in kept])
     if holds.any() and account and earlier.report["reading"]:
-        _require_same_rows(earlier.report["reading"].get("where", []), account.where, folder)
+        _require_same_question(dict(earlier.report["reading"]), account, folder)
     waiting = table["document"][~holds]
     note = (
         f"Passed over {counted(len(waiting), 'kept answer')} whose text is gone or edited: "
@@ -103,14 +103,18 @@ def _require_same_task(
         )
 
 
-def _require_same_rows(then: list[str], now: list[str], folder: Path) -> None:
-    """With a row per text and question, another --where is another question about the same documents."""
-    old, new = ({tuple(map(fold, one.split("=", 1))) for one in where} for where in (then, now))
-    columns = {one[0] for one in old} & {one[0] for one in new}
-    if columns - {one[0] for one in old & new}:
+def _require_same_question(then: dict[str, Any], account: Account, folder: Path) -> None:
+    """A file may ask several questions of the same documents, in rows or in columns of their own."""
+    rows = then.get("where", [])
+    old, new = ({tuple(map(fold, one.split("=", 1))) for one in where} for where in (rows, account.where))
+    other_rows = ({one[0] for one in old} & {one[0] for one in new}) - {one[0] for one in old & new}
+    # A column that has only been renamed is not left over.
+    left_over = set(map(fold, [*account.unused, *account.metadata]))
+    asked = [name for role in ("label", "votes") for name in then["columns"].get(role, [])]
+    if question := rows if other_rows else [name for name in asked if fold(name) in left_over]:
         raise ValueError(
-            f"{folder} keeps answers to the question {listed(then)}, not {listed(now)}. Nothing was changed. "
-            "Give each question a folder of its own, or pass --forget-answers to `report`."
+            f"{folder} keeps answers to the question {listed(question)}, and these votes are on another. "
+            "Nothing was changed. Give each question its own folder, or pass --forget-answers to `report`."
         )
 
 

@@ -181,11 +181,13 @@ def test_an_answer_in_an_opened_test_set_outlasts_an_edit():
     assert write_report(votes.assign(text=votes["text"].mask(edited, "Zebras.")), "study")["answers"] == 1
 
 
-def test_kept_answers_do_not_pass_to_another_question():
-    pd.concat([VOTES.assign(emotion=one) for one in ("joy", "fear")]).to_csv("votes.csv", index=False)
-    run("report votes.csv --where emotion=joy --out study")
+@pytest.mark.parametrize("option", ["--where emotion=", "--label "])
+def test_kept_answers_do_not_pass_to_another_question(option):
+    in_rows = pd.concat([VOTES.assign(emotion=one) for one in ("joy", "fear")])
+    in_columns = VOTES.rename(columns={"label": "joy"}).assign(fear=1 - VOTES["label"])
+    (in_rows if "where" in option else in_columns).to_csv("votes.csv", index=False)
+    run(f"report votes.csv {option}joy --out study")
     pd.read_csv("study/review.csv", dtype=str)[:1].assign(answer=1).to_csv("a.csv", index=False)
-    run("report votes.csv a.csv --where emotion=joy --out study")
-    assert "1 answer from review" in labels("votes.csv study --where Emotion=joy")[1]
-    said = run("report votes.csv --where emotion=fear --out study", 1)
-    assert "keeps answers to the question 'emotion=joy'" in said
+    run(f"report votes.csv a.csv {option}joy --out study")
+    assert "1 answer from review" in labels(f"votes.csv study {option}joy")[1]
+    assert "joy', and these votes are on another" in run(f"report votes.csv {option}fear --out study", 1)
