@@ -14,6 +14,7 @@ from .schema import Schema
 from .table import Cell, Keyed, Source, Table, as_cell, column_of, filled, pick, strings
 
 _DEEPEST = 20
+_BLANK = pa.scalar("", pa.large_string())
 _Column = tuple[str, pd.Series, bool]  # its name, its cells, and whether it is used only when named
 
 
@@ -41,8 +42,8 @@ def flatten(frame: pd.DataFrame, source: Source, schema: Schema) -> Table:
 def _columns(frame: pd.DataFrame, schema: Schema) -> Iterator[_Column]:
     for title, column in frame.items():
         if isinstance(column.array, pd.arrays.ArrowStringArray):
-            cells = pc.fill_null(pa.array(column.array), "")
-            yield str(title), pd.Series(pd.arrays.ArrowStringArray(cells)), False
+            cells = pd.arrays.ArrowStringArray(pc.fill_null(pa.array(column.array), _BLANK))
+            yield str(title), pd.Series(cells, copy=False), False
         elif column.dtype == object or isinstance(column.dtype, pd.StringDtype | pd.ArrowDtype):
             yield from _spread(str(title), column.tolist(), schema, 0)
         else:

@@ -78,6 +78,7 @@ def is_vague(role: str, name: str) -> bool:
     return key(name) in _TIERS[role][-1]
 
 
+@lru_cache(maxsize=20_000)
 def family(name: str) -> str | None:
     """What numbered annotator columns share: "rater" for "Rater 2", None for other names."""
     match = _NUMBERED.fullmatch(key(name))
@@ -101,9 +102,9 @@ def is_remark(name: str) -> bool:
 
 def header_score(cells: Iterable[str], schema: Schema) -> int:
     """How many of a row's cells read as column names. In a very wide row, only the ends are looked at."""
-    row, known = list(cells), _KNOWN.union(map(key, (*schema.named, *schema.columns)))
+    row, given = list(cells), set(map(key, (*schema.named, *schema.columns)))
     keys = {key(cell) for cell in row[:100] + row[-100:] if len(cell) < 200} - {""}
-    return sum(name in known or family(name) is not None for name in keys)
+    return sum(name in _KNOWN or name in given or family(name) is not None for name in keys)
 
 
 def plain_id(value: str) -> str:

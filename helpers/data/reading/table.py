@@ -72,7 +72,7 @@ class Table:
         """The table of one source."""
         rows = np.zeros(len(numbers), _ROW)
         rows["number"] = numbers
-        cells = pd.DataFrame(columns, pd.RangeIndex(len(rows)), copy=False)
+        cells = frame_of(list(columns), [one.array for one in columns.values()], pd.RangeIndex(len(rows)))
         source = source._replace(columns=frozenset(map(fold, columns)))
         return cls(cells, [source], rows, **more)
 
@@ -200,6 +200,13 @@ def check_limit(count: float, noun: str, name: str) -> None:
     """Refuse more rows, votes, bytes or cells than the reader holds."""
     if count > LIMITS[noun]:
         raise ValueError(f"{name}: more than the limit of {LIMITS[noun]:,} {noun}. Read a part of the data.")
+
+
+def frame_of(names: Sequence[str], arrays: Iterable[Any], index: Any) -> pd.DataFrame:
+    """Some arrays side by side. The names stay Python's strings: Arrow's are slow to look up."""
+    frame = pd.DataFrame(dict(enumerate(arrays)), index, copy=False)
+    frame.columns = pd.Index(names, dtype=object)
+    return frame
 
 
 def strings(values: Sequence[Cell]) -> pd.Series:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import IO, Any
 
+import numpy as np
 import pandas as pd
 
 from ...._common.wording import counted, listed, quoted
@@ -85,8 +86,10 @@ def _frame(values: Iterable[_Numbered], source: Source, schema: Schema) -> pd.Da
         numbers.append(number)
         records.append(value)
     check_limit(len(records), "rows", source.name)
-    check_limit(len(records) * len(set(chain.from_iterable(records))), "cells", source.name)
-    return pd.DataFrame(records, numbers, dtype=object)
+    keys = dict.fromkeys(chain.from_iterable(records))
+    check_limit(len(records) * len(keys), "cells", source.name)
+    columns = {key: np.fromiter((record.get(key) for record in records), object) for key in keys}
+    return pd.DataFrame(columns, np.array(numbers, int), dtype=object, copy=False)
 
 
 def _unwrapped(value: Any, name: str, schema: Schema) -> Any:

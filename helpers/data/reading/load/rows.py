@@ -14,7 +14,7 @@ import pyarrow.compute as pc
 from ...._common.wording import counted, listed, quoted
 from ..names import fold, header_score
 from ..schema import Schema
-from ..table import Mask, Positions, Source, Table, check_limit, distinct, filled
+from ..table import Mask, Positions, Source, Table, check_limit, distinct, filled, frame_of
 from ..vocabulary import as_number
 
 Row = list[str]
@@ -111,16 +111,14 @@ def _frame(blocks: Iterable[Block], top: int, sheet: Sheet) -> pd.DataFrame:
             f"{name}: {counted(len(short), 'row')} had too few cells, first row {short[0]}; "
             "the rest were taken as blank."
         )
-    frame = pd.DataFrame(dict(enumerate(map(pd.arrays.ArrowStringArray, whole.columns))), numbers, copy=False)
-    frame.columns = pd.Index(header, dtype=object)
-    return frame
+    return frame_of(header, map(pd.arrays.ArrowStringArray, whole.columns), numbers)
 
 
 def _holds_data(cells: pa.Table, header: tuple[str, ...]) -> Mask:
     """For each row, whether it is neither empty nor the header again, as in files joined end to end."""
     starts = pa.array(["", header[0].strip()], pa.large_string())
     suspect = pc.is_in(pc.utf8_trim_whitespace(cells[0]), starts).to_numpy()
-    columns = (column.fill_null("").to_pylist() for column in cells.filter(suspect).columns if suspect.any())
+    columns = (column.filter(suspect).fill_null("").to_pylist() for column in cells.columns if suspect.any())
     holds = np.ones(len(cells), dtype=bool)
     holds[suspect] = [row != header and any(map(str.strip, row)) for row in zip(*columns, strict=True)]
     return holds

@@ -28,7 +28,7 @@ def is_export(record: dict[str, Any]) -> bool:
 
 def unnested(frame: pd.DataFrame, source: Source, schema: Schema) -> Table | None:
     """A row for each vote, if a tool has nested them in its records."""
-    if frame.empty or object not in list(frame.dtypes) or frame.columns.has_duplicates:
+    if source.header or frame.empty or object not in list(frame.dtypes) or frame.columns.has_duplicates:
         return None
     first = _records(frame.head(1))[0]
     if {"_input_hash", "versions"} <= set(frame.columns):
