@@ -37,8 +37,8 @@ def _signatures(views: list[View]) -> Ints:
     """
     rng, rates = np.random.default_rng(0), np.concatenate([view.weights for view in views]) ** 2
     borders = np.cumsum([len(view.weights) for view in views[:-1]], dtype=np.int64)
-    indexes = [_InvertedIndex(view) for view in views]
     texts, ngrams, counts = map(np.concatenate, zip(*map(_repeats, views, [0, *borders]), strict=True))
+    indexes = [_InvertedIndex(view) for view in views]
     signatures = np.empty((_HASHES, views[0].vectors.shape[0]), dtype=np.float32)
     for recorded in signatures:
         values = rng.standard_exponential(len(rates), dtype=np.float32)

@@ -92,6 +92,7 @@ def report_content(
 ) -> Content:
     """Measure everything that the report shows."""
     votes, encoded, documents = study.votes, study.encoded, study.documents
+    families = study.families  # The search takes the most memory, so it comes before any votes are copied.
     progress("Measuring agreement")
     reading = account and {**asdict(account), "summary": account.describe()}
     # Whatever advises a choice reads no test vote, and whatever compares people reads no review.
@@ -103,10 +104,10 @@ def report_content(
     annotators = annotators_section(planned, planned_and_visible)
 
     progress("Auditing duplicates and metadata")
-    groups = study.families if split is None else split.assignment["group"]
+    groups = families if split is None else split.assignment["group"]
     duplicates: dict[str, Any] = {"absent": "The votes have no text to compare."}
     if "text" in votes:
-        duplicates = asdict(audit_duplicates(planned.votes, families=study.families, documents=documents))
+        duplicates = asdict(audit_duplicates(planned.votes, families=families, documents=documents))
     two_labels = sorted(study.class_sizes(visible.documents))[-2] >= MIN_FOR_A_RATE
     shortcuts = [
         vars(one) | {"values": one.values.head(_MAX_VALUES).sort_index().rename_axis("value").reset_index()}

@@ -41,7 +41,7 @@ class FolderSplit:
 
     Attributes:
         study: The votes on all the documents that are not left out.
-        split: None if they are too few.
+        split: As `slim_split` gives it, or None if they are too few.
         origin: As in `State`.
         left_out: The `document` and `reason` of each that has no part.
     """
@@ -88,6 +88,16 @@ def describe(study: Study, seed: int | None, ledger: Ledger) -> Origin:
         order = study.votes.groupby("document")["time"].max().rank(method="dense")
         described["documents"] = digest(columns(content(study.documents).assign(order=order)))
     return described
+
+
+def slim_split(study: Study, assignment: pd.DataFrame, seed: int | None) -> Split:
+    """A split whose tables have one vote for each document: in a split by time, the latest.
+
+    The check for leaks needs no more, and every further vote would be another copy of its text.
+    """
+    keys = study.votes.filter(["document", "time"])
+    last = (keys.sort_values("time") if seed is None else keys).drop_duplicates("document", keep="last")
+    return Split.from_assignment(study.votes.loc[last.index], assignment)
 
 
 def with_column(study: Study, name: str, values: pd.Series) -> Study:

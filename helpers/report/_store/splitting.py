@@ -17,7 +17,7 @@ from ..sections.split.figures import related_columns
 from ..sections.split.findings import name_in_file
 from ..sections.support import MIN_FOR_A_RATE, MIN_TO_SPLIT
 from .ledger import Ledger, fingerprints
-from .request import FolderSplit, Request, Without, describe, with_column
+from .request import FolderSplit, Request, Without, describe, slim_split, with_column
 from .state import State
 from .stored_split import StoredSplit
 
@@ -106,6 +106,7 @@ def _new_split(study: Study, request: Request) -> FolderSplit:
     if request.published is not None:
         origin["published"] = sorted(set(request.published))
     ledger = Ledger.start(fingerprints(study.documents), split.assignment["part"])
+    split = slim_split(study, split.assignment, request.seed)
     return FolderSplit(study, split, origin | describe(study, request.seed, ledger))
 
 

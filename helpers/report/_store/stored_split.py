@@ -1,8 +1,7 @@
 """Bringing a folder's split up to date with the documents of a later run."""
 
-from collections.abc import Collection, Hashable
+from collections.abc import Collection, Hashable, Iterator
 from functools import cache
-from itertools import chain
 from pathlib import Path
 
 import pandas as pd
@@ -10,12 +9,12 @@ import pandas as pd
 from ..._common.storage import digest
 from ..._common.wording import quoted
 from ...leakage.extension import extend_split
-from ...leakage.splits import PARTS, Split
+from ...leakage.splits import PARTS
 from ...leakage.text import normalise_text
 from .._study import Study
 from ..sections.shared import present
 from .ledger import Ledger, Revision, content, fingerprints
-from .request import FolderSplit, Origin, Request, Without, columns, describe, ids_of, with_column
+from .request import FolderSplit, Origin, Request, Without, columns, describe, ids_of, slim_split, with_column
 from .state import State
 from .tables import written_texts
 
@@ -71,8 +70,7 @@ class StoredSplit:
             only_in: dict[Hashable, Collection[str]] = {one: [homes[one]] for one in waiting if one in homes}
             if request.published is not None:
                 only_in = {one: self._published_as(request.published[one]) for one in waiting} | only_in
-            values = chain(self.written().values(), self.sealed.get("text", []), self.read.to_numpy().flat)
-            former = self.ledger.former(self.versions.loc[assignment.index], values)
+            former = self.ledger.former(self.versions.loc[assignment.index], self._known_values())
             extension = extend_split(
                 (with_column(whole, "group", self.read["group"]) if "group" in self.read else whole).votes,
                 assignment,
@@ -109,8 +107,14 @@ class StoredSplit:
         self, assignment: pd.DataFrame, left_out: list[dict[str, str]], ledger: Ledger, origin: Origin
     ) -> FolderSplit:
         study = self.study_without(ids_of(left_out))
-        split = Split.from_assignment(study.votes, assignment.loc[study.documents.index])
+        split = slim_split(study, assignment.loc[study.documents.index], origin["seed"])
         return FolderSplit(study, split, origin | describe(study, origin["seed"], ledger), left_out)
+
+    def _known_values(self) -> Iterator[str]:
+        """Every text and group that is still to be had. The parts' files are read only if one is needed."""
+        yield from self.written().values()
+        yield from self.sealed.get("text", [])
+        yield from self.read.to_numpy().flat
 
     def _differs(self, document: str) -> bool:
         """Whether there is anything to judge: an edit of case or spacing changes no similarity."""
@@ -133,7 +137,7 @@ class StoredSplit:
 
     def _with_sealed_texts(self, study: Study) -> Study:
         """An opened test set keeps the texts that it was opened with."""
-        if "text" not in self.sealed or "text" not in study.documents:
+        if not (self.opened and "text" in self.sealed and "text" in study.documents):
             return study
         texts = self.sealed["text"].reindex(study.documents.index).fillna(study.documents["text"])
         return study if (texts == study.documents["text"]).all() else with_column(study, "text", texts)

@@ -17,12 +17,10 @@ _MAX_UNEVEN = 5
 
 def split_section(study: Study, split: Split, repeated: pd.Series, by_time: bool) -> dict[str, Any]:
     """The size of each part, what earlier parts give away, and how the parts differ."""
-    # One vote a document is all that the check needs: the latest, if times count.
-    tables = [
-        part.sort_values("time") if by_time else part for part in (split.train, split.validation, split.test)
-    ]
     leaks = find_leaks(
-        *(table.drop_duplicates("document", keep="last") for table in tables),
+        split.train,
+        split.validation,
+        split.test,
         time="time" if by_time else None,
         stock_words=longest_stock_phrase(study.documents, split.assignment),
         families=judged_families(study, split),
