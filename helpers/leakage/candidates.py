@@ -58,7 +58,8 @@ class _InvertedIndex:
 
     def __init__(self, view: View) -> None:
         vectors, weights = view
-        present = np.ones(vectors.nnz, dtype=bool), vectors.indices, vectors.indptr
+        # Only where the entries stand matters, and zeros that are never written to take no memory.
+        present = np.zeros(vectors.nnz, dtype=bool), vectors.indices, vectors.indptr
         self._by_text = sparse.csr_array(present, vectors.shape)
         self._by_ngram = self._by_text.T.tocsr()
         self._written = (sizes := np.diff(vectors.indptr)) > 0
