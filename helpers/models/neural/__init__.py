@@ -1,6 +1,12 @@
 """Models built on a pretrained Hugging Face encoder. They need the `neural` extra."""
 
+import warnings
+
 from ...data.instruction import Instruction
+
+# transformers imports this, and in Jupyter it warns that its progress bar has no widgets.
+with warnings.catch_warnings(action="ignore"):
+    import tqdm.auto  # noqa: F401
 
 
 class MissingExtraError(Instruction, ModuleNotFoundError):
