@@ -53,12 +53,10 @@ def labels(
     from ..data.outputs import check_output
     from ..data.reading import read_votes_with_account
     from ..labels.export import choose_labels
-    from ..report._store.tables import own_tables
-    from ..report.answers import folders_among, with_answers_of
+    from ..report.answers import folders_among, tables_in, with_answers_of
 
     folders, files = folders_among(files)
-    out = check_output(out, files_read(files, reading))
-    check_output(out, [path for folder in folders for path in own_tables(folder)])
+    out = check_output(out, [*files_read(files, reading), *tables_in(folders)])
     votes, account = read_votes_with_account(files, **reading)
     typer.echo("\n".join(map(printable, account.describe())))
     for folder in folders:

@@ -15,6 +15,7 @@ from ..data.votes import encode_votes
 from ._side_inputs import SideInputs
 from ._store.queue_files import unread_queues
 from ._store.state import State, has_state, read_state
+from ._store.tables import own_tables
 
 Answers = list[dict[str, Any]]
 
@@ -128,6 +129,11 @@ def folders_among(paths: list[Path]) -> tuple[list[Path], list[Path]]:
     inside = [path for path in files if has_state(path.parent)]
     folders += [path.parent for path in inside if path.match("review*") or is_queue(path)]
     return list(dict.fromkeys(folder.resolve() for folder in folders)), files
+
+
+def tables_in(folders: list[Path]) -> list[Path]:
+    """The files of some reports that no output may replace."""
+    return [path for folder in folders for path in own_tables(folder)]
 
 
 def refuse_folders(paths: list[Path]) -> None:

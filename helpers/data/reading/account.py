@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from ..._common.wording import counted, listed
 from .names import key
 
-_MOST_IN_A_NAME = 3
+_MAX_IN_A_NAME = 3
 
 
 @dataclass(frozen=True)
@@ -71,7 +71,7 @@ class Account:
         if self.classes:
             return list(self.classes)
         negative, positive = (
-            " or ".join(sorted(side)) if len(side) <= _MOST_IN_A_NAME else ""
+            " or ".join(sorted(side)) if len(side) <= _MAX_IN_A_NAME else ""
             for side in (self.negative, self.positive)
         )
         if negative:
