@@ -15,6 +15,7 @@ import pandas as pd
 
 from .._common.storage import digest
 from ..data.reading.account import Account
+from ..leakage.splits import named_column
 from ._content import add_history, report_content
 from ._side_inputs import separate_side_inputs
 from ._store.model_file import store_model
@@ -43,7 +44,7 @@ def write_report(
     folder: str | Path,
     *,
     seed: int = 0,
-    by_time: bool = False,
+    by_time: bool | None = None,
     new_split: bool = False,
     account: Account | None = None,
     title: str | None = None,
@@ -66,6 +67,7 @@ def write_report(
         folder: Where to write. It is made if need be.
         seed: Chooses the split.
         by_time: Whether to split by the `time` column, with the latest documents in the test part.
+            By default a new split is, if `read_votes` was given `time`.
         new_split: Allow a split that no longer fits to be replaced, if its test set was never opened.
         account: How the votes were read, to be shown in the report.
         title: The page's heading. By default the names of the files in `account`.
@@ -79,6 +81,7 @@ def write_report(
         accept_leak: Let a new split cut across a column that ties related texts together.
     """
     folder = Path(folder).expanduser()
+    timed = bool(named_column(votes, "time", None)) if by_time is None else by_time
     votes, published = without_published(votes, part)
     votes, side = separate_side_inputs(votes, by, judges)
     if extend and new_split:
@@ -89,7 +92,7 @@ def write_report(
     @cache
     def study_without(documents: tuple[str, ...]) -> Study:
         kept = votes[~votes["document"].astype(str).isin(documents)] if documents else votes
-        return Study.of(kept, by_time, account.annotator_metadata if account else [])
+        return Study.of(kept, timed, account.annotator_metadata if account else [])
 
     if not has_state(folder):
         study_without(())  # Faulty votes must not leave an empty folder behind.
@@ -97,13 +100,15 @@ def write_report(
     # The page itself says what is undefined and why, so the warnings would only repeat it.
     with locked(folder), warnings.catch_warnings(action="ignore"):
         earlier = read_state(folder)
+        if by_time is None and earlier and "parts" in earlier.report["split"] and not new_split:
+            timed = timed and earlier.report["split"]["seed"] is None  # A stored split stands.
         openings = read_openings(folder, earlier) if earlier else []
         votes, answers, notes = with_kept_answers(votes, account, None if forget_answers else earlier, folder)
         account = replace(account, notes=[*account.notes, *notes]) if account else None
         side = side.following(earlier.report, votes) if earlier else side
         progress("Grouping near-duplicates and splitting")
         flags, names = (new_split, extend, accept_changes, accept_leak), account.files if account else []
-        request = Request(None if by_time else seed, published, names, *flags)
+        request = Request(None if timed else seed, published, names, *flags)
         chosen = choose_split(study_without, request, earlier, folder, opened=bool(openings))
         study, split, origin = chosen.study, chosen.split, chosen.origin
         assignment = pd.DataFrame(columns=["part", "group"]) if split is None else split.assignment
@@ -118,7 +123,7 @@ def write_report(
         left_out = left_out_table(folder, chosen.left_out)
         side = side.without(chosen.left_out_ids)
 
-        timely = by_time and not later_than_held_out(chosen)  # Otherwise a finding of its own says why not.
+        timely = timed and not later_than_held_out(chosen)  # Otherwise a finding of its own says why not.
         content = report_content(
             study, split, by_time=timely, side=side, account=account, title=title, progress=progress
         )
